@@ -1,0 +1,1 @@
+"""Arrays in, arrays out: no drawing, files or widgets."""

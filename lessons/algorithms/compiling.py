@@ -1,0 +1,47 @@
+"""`@kernel`: compile a plain Python loop with Numba, once, and keep the machine code on disk."""
+
+import functools
+import hashlib
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+from numba.extending import is_jitted
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+@functools.cache
+def fingerprint(module_name: str) -> str:
+    """A hash of a module's source and of every module whose kernels it imports."""
+    module = sys.modules[module_name]
+    imported = {value.__module__ for value in vars(module).values() if is_jitted(value)} - {module_name}
+    digest = hashlib.sha256(Path(str(module.__file__)).read_bytes())
+    digest.update("".join(map(fingerprint, sorted(imported))).encode())
+    return digest.hexdigest()[:12]
+
+
+def kernel(function: Function, inline: str = "never") -> Function:
+    """`numba.njit(cache=True)`, released from the GIL and safe across updates of the course.
+
+    Numba notices an edit to a kernel's own file, but not to a kernel that it calls in another file. A cache folder
+    named after both keeps old machine code from outliving its source. Where that folder cannot be written, Numba
+    uses the user's cache folder.
+    """
+    config: Any = numba.config
+    chosen = config.CACHE_DIR
+    config.CACHE_DIR = str(Path(chosen or Path(__file__).parent / "__pycache__", fingerprint(function.__module__)))
+    jit = functools.partial(numba.njit, nogil=True, error_model="numpy", inline=inline)
+    try:
+        return cast(Function, jit(cache=True)(function))
+    except RuntimeError:  # no folder at all can be written, so compile in each process
+        return cast(Function, jit()(function))
+    finally:
+        config.CACHE_DIR = chosen
+
+
+def inlined(function: Function) -> Function:
+    """A kernel whose body is pasted into its callers, which spares a hot loop the cost of passing arrays."""
+    return kernel(function, inline="always")

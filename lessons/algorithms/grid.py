@@ -1,0 +1,113 @@
+"""A spatial index that finds the boxes overlapping a given one without looking at the rest (notebook 16).
+
+Boxes are sorted into levels by size, and within a level into square cells by centre, so that a few huge boxes do not
+coarsen the cells of the small ones. Cells are hashed into a table about as long as the list of boxes, so that empty
+space costs nothing, however far apart the boxes lie.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from lessons.algorithms.compiling import inlined, kernel
+from lessons.algorithms.measures import box_area, corners, pair_iou
+from lessons.vocabulary import Array, Corners
+
+CELLS_PER_SIDE = 2  # how many cells span the largest box that a level can hold
+
+
+class Grid(NamedTuple):
+    """Boxes in order of their slots. Slot `s` holds the positions from `starts[s]` up to `starts[s + 1]`."""
+
+    boxes: Array
+    groups: Array  # boxes of different groups never count as overlapping
+    rows: Array  # where each position came from in the caller's list
+    starts: Array
+    levels: Array  # those in use. A box's level is the least power of two above its longer side
+
+
+@kernel
+def level_of(box: Corners) -> tuple[int, float]:
+    """The exponent of a box's level, and the level."""
+    side = max(box[2] - box[0], box[3] - box[1])
+    fraction, exponent = math.frexp(side)
+    return exponent, side / fraction
+
+
+@kernel
+def slot_of(column: int, line: int, level: float, group: int, slots: int) -> int:
+    """Cells that are neighbours along a line get neighbouring slots. Large odd factors scatter everything else."""
+    exponent = int(np.float64(level).view(np.int64) // 2**52)
+    return (column + line * 2654435761 + exponent * 805459861 + group * 3674653429) & (slots - 1)
+
+
+@kernel
+def build_grid(boxes: Array, groups: Array) -> Grid:
+    count, slots = len(boxes), 1
+    while slots < count:
+        slots *= 2
+    homes = np.zeros(count, np.int64)
+    starts = np.zeros(slots + 1, np.int64)
+    levels = [1.0][:0]
+    for i in range(count):
+        box = corners(boxes, i)
+        if box_area(box) > 0:  # the others overlap nothing, and may lie anywhere
+            _, level = level_of(box)
+            if level not in levels:
+                levels.append(level)
+            scale = CELLS_PER_SIDE / level / 2
+            homes[i] = slot_of(
+                math.floor((box[0] + box[2]) * scale), math.floor((box[1] + box[3]) * scale), level, groups[i], slots
+            )
+        starts[homes[i]] += 1
+    for slot in range(slots):  # a counting sort: each slot's end, which moves to its start as the slot fills
+        starts[slot + 1] += starts[slot]
+    grid = Grid(np.empty((count, 4)), np.empty(count, np.int64), np.empty(count, np.int64), starts, np.array(levels))
+    for i in range(count):
+        starts[homes[i]] -= 1
+        position = starts[homes[i]]
+        grid.rows[position], grid.groups[position] = i, groups[i]
+        for k in range(4):
+            grid.boxes[position, k] = boxes[i, k]
+    return grid
+
+
+@kernel
+def cell_span(low: float, high: float, level: float, least: float) -> tuple[float, float]:
+    """Along one axis, the first and last cell that can hold the centre of a box with IoU above `least`."""
+    side = high - low
+    other = min(side / least, level)  # the longest that its side can be
+    reach = (side + other) * (1.001 - least) / (1 + least) / 2
+    centre, scale = (low + high) / 2, CELLS_PER_SIDE / level
+    return np.floor((centre - reach) * scale), np.floor((centre + reach) * scale)
+
+
+@inlined
+def find_overlapping(grid: Grid, i: int, least: float, closed: Array, found: Array) -> int:
+    """Write to `found` the open positions whose IoU with position `i` is above `least`, and return their number."""
+    boxes, groups, _, starts, levels = grid
+    box, slots, count = corners(boxes, i), len(starts) - 1, 0
+    if box_area(box) == 0:
+        return 0
+    side = max(box[2] - box[0], box[3] - box[1])
+    for level in levels:
+        if level < side * least or level / 2 * least > side:  # sizes too different to overlap that much
+            continue
+        left, right = cell_span(box[0], box[2], level, least)
+        top, bottom = cell_span(box[1], box[3], level, least)
+        if (right - left + 1) * (bottom - top + 1) >= slots:  # quicker to read the whole table, as one line
+            left, right, top, bottom = 0.0, slots - 1.0, 0.0, 0.0
+        for line in range(int(top), int(bottom) + 1):
+            first = slot_of(int(left), line, level, groups[i], slots)
+            last = first + int(right - left) + 1
+            stop = starts[last] if last <= slots else len(boxes) + starts[last - slots]
+            for position in range(starts[first], stop):
+                j = position if position < len(boxes) else position - len(boxes)  # the table wraps around
+                if not closed[j] and groups[j] == groups[i] and pair_iou(box, corners(boxes, j)) > least:
+                    closed[j] = True  # for now: two lines can share a slot, and no box may be found twice
+                    found[count] = j
+                    count += 1
+    for k in range(count):
+        closed[found[k]] = False
+    return count

@@ -1,0 +1,131 @@
+"""Turn what callers pass into fresh float64 arrays, or say what is wrong with it."""
+
+import math
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from lessons.algorithms.compiling import kernel
+from lessons.vocabulary import Array
+
+LARGEST_COORDINATE = 1e100  # areas and squared distances stay finite below this
+
+
+def as_floats(values: ArrayLike, name: str) -> Array:
+    """A C-ordered float64 copy. One type means that narrow ones cannot overflow and a kernel compiles only once."""
+    try:
+        array = np.asarray(values)
+    except ValueError:
+        lengths = [np.size(row) for row in values]  # type: ignore[union-attr]
+        odd = next((row for row, length in enumerate(lengths) if length != lengths[0]), 0)
+        raise ValueError(
+            f"{name}: row {odd} has {lengths[odd]} numbers and row 0 has {lengths[0]}; rows must be equally long"
+        ) from None
+    if array.dtype.kind not in "fiub":
+        raise ValueError(f"{name} must hold real numbers only, not {array.dtype.name}; look for text or None in it")
+    return array.astype(np.float64, order="C")
+
+
+@kernel
+def first_bad_box(rows: Array) -> int:
+    """The first row that is not a box, or -1. NaN fails every comparison, so it is caught too."""
+    for i in range(len(rows)):
+        if not (
+            -LARGEST_COORDINATE <= rows[i, 0] <= rows[i, 2] <= LARGEST_COORDINATE
+            and -LARGEST_COORDINATE <= rows[i, 1] <= rows[i, 3] <= LARGEST_COORDINATE
+        ):
+            return i
+    return -1
+
+
+def require_boxes(rows: Array, name: str) -> None:
+    row = first_bad_box(rows)
+    if row < 0:
+        return
+    box = rows[row, :4]
+    if not np.isfinite(box).all():
+        cause = "holds NaN or infinity, perhaps from a division by zero"
+    elif np.abs(box).max() > LARGEST_COORDINATE:
+        cause = f"has a coordinate beyond {LARGEST_COORDINATE:g}"
+    else:
+        flipped = "x2 < x1" if box[2] < box[0] else "y2 < y1"
+        cause = f"has {flipped}. If it is x, y, width, height, use convert_boxes(boxes, 'xywh', 'xyxy')"
+    raise ValueError(f"{name}: row {row}, {box.tolist()}, {cause}")
+
+
+def as_box_stack(values: ArrayLike, name: str) -> Array:
+    """Boxes along the last axis, under any leading axes. The numbers are not checked."""
+    boxes = as_floats(values, name)
+    if boxes.shape == (0,):
+        return boxes.reshape(0, 4)
+    if boxes.ndim == 0 or boxes.shape[-1] < 4:
+        raise ValueError(f"{name} has shape {boxes.shape}, but a box needs four numbers along the last axis")
+    return boxes
+
+
+def as_boxes(values: ArrayLike, name: str = "boxes", columns: int = 4) -> Array:
+    """Rows that begin x1, y1, x2, y2 and have at least `columns` numbers."""
+    rows = as_floats(values, name)
+    if rows.ndim != 2 or rows.shape[1] < columns:
+        if rows.ndim in (1, 2) and len(rows) == 0:
+            return rows.reshape(0, columns)
+        layout = "x1, y1, x2, y2" + ", score" * (columns > 4)
+        advice = "; wrap a single box in a list" if rows.ndim == 1 else ""
+        raise ValueError(f"{name} has shape {rows.shape}, but must be (N, {columns}): rows of {layout}{advice}")
+    require_boxes(rows, name)
+    return rows
+
+
+@kernel
+def first_not_finite(values: Array) -> int:
+    for i in range(len(values)):
+        if not math.isfinite(values[i]):
+            return i
+    return -1
+
+
+def as_scores(values: ArrayLike, count: int) -> Array:
+    scores = as_floats(values, "scores")
+    if scores.shape != (count,):
+        raise ValueError(f"scores has shape {scores.shape}, but must be ({count},): one score for each box")
+    row = first_not_finite(scores)
+    if row >= 0:
+        raise ValueError(f"row {row} has the score {scores[row]}; NaN and infinity cannot be ranked")
+    return scores
+
+
+def as_detections(values: ArrayLike, name: str = "boxes") -> tuple[Array, Array]:
+    """Rows of x1, y1, x2, y2, score and perhaps more, and their scores."""
+    rows = as_boxes(values, name, columns=5)
+    return rows, as_scores(rows[:, 4], len(rows))
+
+
+def as_number(value: Any, name: str, least: float = 0.0, most: float = math.inf) -> float:
+    """A finite number from `least` to `most`."""
+    try:
+        number = float(value)
+    except (TypeError, ValueError):
+        raise ValueError(f"{name} must be a single number, not {value!r}") from None
+    if not (least <= number <= most and math.isfinite(number)):
+        allowed = f"between {least:g} and {most:g}" if most < math.inf else f"finite and at least {least:g}"
+        advice = "; it is a fraction, not a percentage" if most == 1 and 1 < number <= 100 else ""
+        raise ValueError(f"{name} is {value}, but must be {allowed}{advice}")
+    return number
+
+
+def as_sigma(value: Any) -> float:
+    """The width of a bell curve, which is divided by and squared."""
+    return as_number(value, "sigma", 1e-50, 1e50)
+
+
+def as_count(value: Any, name: str, least: int = 0) -> int:
+    number = as_number(value, name, least)
+    if not number.is_integer():
+        raise ValueError(f"{name} is {value}, but must be a whole number")
+    return int(number)
+
+
+def require_choice(value: str, name: str, choices: Any) -> None:
+    if value not in list(choices):
+        raise ValueError(f"{name} is {value!r}, but must be one of {', '.join(map(repr, choices))}")

@@ -1,0 +1,135 @@
+"""Hard non-maximum suppression by three measures of overlap (notebooks 02, 04, 05 and 16)."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from lessons.algorithms.boxes import overlap
+from lessons.algorithms.compiling import kernel
+from lessons.algorithms.grid import build_grid, find_overlapping
+from lessons.algorithms.inputs import as_boxes, as_detections, as_number, as_scores, as_sigma, require_choice
+from lessons.algorithms.measures import CENTER, GAUSSIAN, IOU, corners, least_iou, pair_overlap
+from lessons.vocabulary import Array
+
+
+@kernel
+def survivors(boxes: Array, scores: Array, groups: Array, thresh: float, measure: int, setting: float) -> Array:
+    """The rows that greedy NMS keeps, in input order.
+
+    A box with no better rival left is certain to be kept, wherever it stands in the ranking. So nothing is sorted:
+    from each box we climb to ever better rivals until we reach such a peak, keep it, and close its rivals.
+    """
+    grid, least, count = build_grid(boxes, groups), least_iou(thresh, measure, setting), len(boxes)
+    closed, kept = np.zeros(count, np.bool_), np.zeros(count, np.bool_)
+    path, found = np.empty(count, np.int64), np.empty(count, np.int64)
+    for start in range(count):
+        path[0], depth = start, 1
+        while depth:
+            i = path[depth - 1]
+            if closed[i]:
+                depth -= 1
+                continue
+            closed[i] = True  # so that it does not find itself
+            box, best, rivals = corners(grid.boxes, i), i, 0
+            for k in range(find_overlapping(grid, i, least, closed, found)):
+                j = found[k]
+                if measure == IOU or pair_overlap(box, corners(grid.boxes, j), measure, setting) > thresh:
+                    found[rivals] = j
+                    rivals += 1
+                    row, best_row = grid.rows[j], grid.rows[best]
+                    if scores[row] > scores[best_row] or (scores[row] == scores[best_row] and row < best_row):
+                        best = j
+            if best == i:
+                kept[grid.rows[i]] = True
+                for k in range(rivals):
+                    closed[found[k]] = True
+            else:
+                closed[i] = False
+                path[depth] = best
+                depth += 1
+    return np.flatnonzero(kept)
+
+
+def best_first(scores: Array) -> Array:
+    """The order of falling score. Equal scores keep their input order."""
+    return (-scores).argsort(kind="stable")
+
+
+def suppress(boxes: Array, scores: Array, groups: Array, thresh: float, measure: int, setting: float) -> Array:
+    kept = survivors(boxes, scores, groups, thresh, measure, setting)
+    return kept[best_first(scores[kept])]
+
+
+def as_groups(classes: ArrayLike | None, count: int) -> Array:
+    if classes is None:
+        return np.zeros(count, np.int64)
+    labels = np.asarray(classes)
+    if labels.shape != (count,):
+        raise ValueError(f"classes has shape {labels.shape}, but must be ({count},): one class for each box")
+    if labels.dtype.kind == "f" and not np.isfinite(labels).all():
+        raise ValueError(f"classes: row {np.argmin(np.isfinite(labels))} is NaN or infinity, perhaps a missing label")
+    return (labels if labels.dtype.kind in "iub" else np.unique(labels, return_inverse=True)[1]).astype(np.int64)
+
+
+def nms(boxes: ArrayLike, scores: ArrayLike, iou_threshold: float, *, classes: ArrayLike | None = None) -> Array:
+    """Greedy NMS as torchvision calls it: (N, 4) boxes and (N,) scores in, the kept indices out, best first.
+
+    A box goes when its IoU with a kept box is strictly above `iou_threshold`. With `classes`, (N,) numbers or names,
+    only boxes of one class suppress each other.
+    """
+    rows = as_boxes(boxes)
+    thresh = as_number(iou_threshold, "iou_threshold", 0, 1)
+    return suppress(rows, as_scores(scores, len(rows)), as_groups(classes, len(rows)), thresh, IOU, 0.0)
+
+
+def surviving_rows(boxes: ArrayLike, thresh: float, measure: int, setting: float) -> Array:
+    rows, scores = as_detections(boxes)
+    thresh = as_number(thresh, "thresh", 0, 1)
+    return rows[suppress(rows, scores, as_groups(None, len(rows)), thresh, measure, setting)]
+
+
+def nms_for(boxes: ArrayLike, thresh: float) -> Array:
+    """Greedy NMS (notebook 02): rows of `x1, y1, x2, y2, score[, ...]` in, the surviving rows out, best first."""
+    return surviving_rows(boxes, thresh, IOU, 0.0)
+
+
+def center_nms(boxes: ArrayLike, thresh: float, weight: float = 1.0) -> Array:
+    """DIoU-NMS (Zheng et al. 2020; notebook 04): `nms_for` by `diou`. A `weight` of 0 is greedy NMS."""
+    return surviving_rows(boxes, thresh, CENTER, as_number(weight, "weight"))
+
+
+def gaussian_nms(boxes: ArrayLike, sigma: float, thresh: float) -> Array:
+    """`nms_for` by `gaussian_iou` (notebook 05). This is not Gaussian Soft-NMS: scores do not change."""
+    return surviving_rows(boxes, thresh, GAUSSIAN, as_sigma(sigma))
+
+
+class Decisions(NamedTuple):
+    """What hard NMS decided. All but `order` are indexed by input row."""
+
+    order: Array  # the rows, best first
+    kept: Array  # True for a row that survives
+    rival: Array  # the best kept row that suppresses this one; for a kept row, the closest better kept row, or -1
+    overlap: Array  # the overlap with that rival
+
+
+def trace_nms(boxes: ArrayLike, thresh: float, measure: str = "iou", setting: float = 1.0) -> Decisions:
+    """Hard NMS with its reasons, for figures and widgets. Memory grows as kept boxes times all boxes.
+
+    `measure` is "iou", "center" (`setting` is the weight) or "gaussian" (`setting` is sigma).
+    """
+    measures = {"iou": IOU, "center": CENTER, "gaussian": GAUSSIAN}
+    require_choice(measure, "measure", measures)
+    setting = as_sigma(setting) if measure == "gaussian" else as_number(setting, "weight")
+    rows, scores = as_detections(boxes)
+    every, order = np.arange(len(rows)), best_first(scores)
+    if not len(rows):
+        return Decisions(order, np.zeros(0, bool), every, scores)
+    kept = surviving_rows(np.column_stack([rows, every]), thresh, measures[measure], setting)[:, -1].astype(int)
+    rank, is_kept = order.argsort(), np.isin(every, kept)
+    overlaps = overlap(rows[kept, None], rows, measures[measure], setting)
+    overlaps[rank[kept, None] >= rank] = -np.inf  # only a better box can be a rival
+    choice = np.where(is_kept, overlaps.argmax(axis=0), (overlaps > thresh).argmax(axis=0))
+    return Decisions(
+        order, is_kept, np.where(rank > 0, kept[choice], -1), np.where(rank > 0, overlaps[choice, every], 0)
+    )
