@@ -1,0 +1,1 @@
+"""Bundled photos, generated scenes, and readers for images and data sets."""

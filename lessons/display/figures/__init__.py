@@ -1,0 +1,1 @@
+"""Still figures, one module for each notebook."""

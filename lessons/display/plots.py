@@ -1,0 +1,85 @@
+"""Small bar and line plots as scenes, for widgets and checks, where matplotlib would be too slow."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from lessons.display.palette import FIRST, GREY, SERIES
+from lessons.display.scene import Dot, Line, Rect, Scene, Shape, Text, round_numbers
+
+
+def bar_scene(
+    values: Sequence[float],
+    labels: Sequence[str],
+    colours: Sequence[str] | None = None,
+    title: str = "",
+    *,
+    top: float = 1.0,
+    mark: float | None = None,
+    width: int = 300,
+    digits: int = 2,
+) -> Scene:
+    """Horizontal bars from 0 to `top`, each with its label and value. `mark` is a dashed line, such as a cut-off."""
+    left, step = 12 + 7 * max(map(len, labels), default=0), 24
+    length, height = width - left - 52, step * max(len(values), 1) + 8
+    shapes: list[Shape] = []
+    for row, (value, label) in enumerate(zip(values, labels)):
+        y, end = 16 + step * row, left + length * float(np.clip(np.nan_to_num(value / top), 0, 1))
+        shapes += [
+            Rect((left, y - 8, left + length, y + 8), GREY, fill=0.12, width=0),
+            Rect((left, y - 8, end, y + 8), colours[row] if colours else FIRST, fill=0.9, width=0),
+            Text(left - 6, y, label, anchor="end"),
+            Text(left + length + 6, y, f"{value:.{digits}f}", anchor="start"),
+        ]
+    if mark is not None:
+        shapes.append(Line([(left + length * mark / top, y) for y in (2, height - 2)], width=1, dashed=True))
+    return Scene((0, 0, width, height), shapes, title, width)
+
+
+def line_scene(
+    curves: Mapping[str, ArrayLike],
+    title: str,
+    x_label: str,
+    y_label: str,
+    *,
+    x_range: tuple[float, float] = (0, 1),
+    y_range: tuple[float, float] = (0, 1),
+    log: tuple[bool, bool] = (False, False),
+    colours: Sequence[str] = SERIES,
+    dots: Sequence[Dot] = (),
+    size: tuple[int, int] = (360, 240),
+) -> Scene:
+    """Named curves, each rows of x, y, on labelled axes. `dots` are in the same units as the curves."""
+    width, height = size
+    left, right, top, bottom = 52, width - 22, 26, height - 40
+
+    def place(values: ArrayLike, axis: int) -> list[float]:
+        limits, pixels = ((x_range, (left, right)), (y_range, (bottom, top)))[axis]
+        warp = np.log10 if log[axis] else np.asarray
+        return np.interp(warp(np.clip(values, *limits)), warp(limits), pixels).tolist()
+
+    def ticks(axis: int) -> list[float]:
+        low, high = np.log10((x_range, y_range)[axis]) if log[axis] else (x_range, y_range)[axis]
+        marks = round_numbers(low, high, max((high - low) / 6, log[axis]))
+        return (10**marks if log[axis] else marks).tolist()
+
+    shapes: list[Shape] = [Text((left + right) / 2, bottom + 29, x_label), Text(4, 10, y_label, anchor="start")]
+    for tick, x in zip(ticks(0), place(ticks(0), 0)):
+        shapes += [Line([(x, top), (x, bottom)], GREY, 0.3), Text(x, bottom + 11, f"{tick:,.10g}", size=10)]
+    for tick, y in zip(ticks(1), place(ticks(1), 1)):
+        shapes += [Line([(left, y), (right, y)], GREY, 0.3), Text(left - 5, y, f"{tick:,.10g}", anchor="end", size=10)]
+    key_x, key_y = left, height + 4
+    for (name, curve), colour in zip(curves.items(), colours):
+        points = np.reshape(curve, (-1, 2))
+        shapes.append(Line(list(zip(place(points[:, 0], 0), place(points[:, 1], 1))), colour))
+        if len(curves) > 1:
+            if key_x + 20 + 6.5 * len(name) > width:
+                key_x, key_y = left, key_y + 16
+            shapes += [
+                Line([(key_x, key_y), (key_x + 14, key_y)], colour, 3),
+                Text(key_x + 18, key_y, name, anchor="start"),
+            ]
+            key_x += round(30 + 6.5 * len(name))
+    shapes += [Dot(place([dot.x], 0)[0], place([dot.y], 1)[0], dot.colour, dot.radius) for dot in dots]
+    return Scene((0, 0, width, key_y + 10 if len(curves) > 1 else height), shapes, title, width)

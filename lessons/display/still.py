@@ -1,0 +1,129 @@
+"""Still pictures, drawn by matplotlib on white so that they read in either theme, and always with alt text."""
+
+import base64
+import html
+import io
+import textwrap
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import matplotlib
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import PolyCollection
+from matplotlib.figure import Figure
+from matplotlib.patches import Rectangle
+from matplotlib.patheffects import withStroke
+
+from lessons.display.palette import INK, SERIES
+from lessons.display.scene import Dot, Line, Outlines, Rect, Scene, Shape, Text, all_shapes
+
+PAGE_WIDTH = 780  # screen pixels; panels wrap onto a new row beyond this
+DPI, SHARPNESS = 72, 1.5  # a point is one screen pixel, drawn finer for dense screens
+CHART_STYLE: Any = {
+    "font.size": 12,
+    "axes.titlesize": 13,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.grid": True,
+    "axes.axisbelow": True,
+    "grid.alpha": 0.25,
+    "axes.prop_cycle": f"cycler(color={list(SERIES)})",
+}
+
+
+@dataclass(frozen=True, repr=False)
+class Picture:
+    """A finished figure. As the last line of a cell, it shows itself."""
+
+    figure: Figure
+    alt: str
+
+    def __repr__(self) -> str:
+        return self.alt
+
+    def save(self, path: str | Path) -> None:
+        self.figure.savefig(path, dpi=DPI * SHARPNESS, facecolor="white")
+
+    def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, Any], dict[str, Any]]:
+        has_photo = any(image.get_size()[0] > 100 for axes in self.figure.axes for image in axes.images)
+        kind, options = ("jpeg", {"quality": 85, "subsampling": 0}) if has_photo else ("png", {})
+        buffer = io.BytesIO()
+        self.figure.savefig(buffer, format=kind, dpi=DPI * SHARPNESS, facecolor="white", pil_kwargs=options)
+        data, width = base64.b64encode(buffer.getvalue()).decode(), round(self.figure.get_figwidth() * DPI)
+        # JupyterLab drops an image output's alt text, so it is offered the same picture as HTML too.
+        tag = f'<img alt="{html.escape(self.alt)}" width="{width}" src="data:image/{kind};base64,{data}">'
+        bundle = {f"image/{kind}": data, "text/html": tag, "text/plain": self.alt}
+        return bundle, {f"image/{kind}": {"width": width, "alt": self.alt}}
+
+
+def new_chart(
+    columns: int = 1, rows: int = 1, size: tuple[int, int] = (560, 320), **options: Any
+) -> tuple[Figure, Any]:
+    """A figure and its axes in the course's style, as from `plt.subplots`. `size` is in screen pixels."""
+    with matplotlib.rc_context(CHART_STYLE):
+        figure = Figure(figsize=(size[0] / DPI, size[1] / DPI), dpi=DPI, layout="constrained")
+        return figure, figure.subplots(rows, columns, **options)
+
+
+def draw_shape(axes: Axes, shape: Shape, layer: int) -> None:
+    colour = "#1a1a1a" if shape.colour == INK else shape.colour
+    match shape:
+        case Rect(box=box):
+            rectangle = Rectangle((box[0], box[1]), box[2] - box[0], box[3] - box[1], zorder=layer)
+            rectangle.set(edgecolor=colour, facecolor=(colour, shape.fill), linewidth=shape.width)
+            rectangle.set_linestyle("--" if shape.dashed else "-")
+            axes.add_artist(rectangle)
+        case Outlines(boxes=boxes) if np.size(boxes):
+            outlines: Any = np.asarray(boxes)[:, [0, 1, 2, 1, 2, 3, 0, 3]].reshape(-1, 4, 2)
+            style: Any = {"edgecolors": colour, "linewidths": shape.width, "alpha": shape.opacity, "zorder": layer}
+            axes.add_collection(PolyCollection(outlines, facecolors="none", **style))
+        case Line(points=points):
+            x, y = np.reshape(points, (-1, 2)).T
+            axes.plot(x, y, "--" if shape.dashed else "-", color=colour, linewidth=shape.width, zorder=layer)
+        case Dot(x=x, y=y):
+            axes.plot(x, y, "o", color=colour, markersize=2 * shape.radius, markeredgewidth=0, zorder=layer)
+        case Text(x=x, y=y):
+            side = {"start": "left", "middle": "center", "end": "right"}[shape.anchor]
+            text = axes.text(x, y, shape.text, color=colour, size=shape.size * 0.92, ha=side, va="center_baseline")
+            text.set(zorder=layer, parse_math=False, clip_on=True)
+            if shape.halo:
+                text.set_path_effects([withStroke(linewidth=3, foreground="white")])
+
+
+def draw_scene(axes: Axes, scene: Scene) -> None:
+    x1, y1, x2, y2 = scene.view
+    if scene.image is not None:
+        sampling = "nearest" if scene.image.shape[1] * 2 < scene.width else "antialiased"
+        axes.imshow(scene.image, "gray", vmin=0, vmax=255, extent=(x1, x2, y2, y1), interpolation=sampling)
+    for layer, shape in enumerate(all_shapes(scene), start=1):
+        draw_shape(axes, shape, layer)
+    axes.set(xlim=(x1, x2), ylim=(y2, y1), aspect="auto")
+    axes.set_axis_off()
+
+
+def draw_scenes(scenes: Sequence[Scene], alt: str, caption: Sequence[str] = ()) -> Picture:
+    """Scenes side by side under their titles, wrapping onto more rows if need be, with lines of text below."""
+    gap, line = 12, 17
+    titles = [textwrap.wrap(scene.title, max(scene.width // 7, 12)) for scene in scenes]
+    heading = line * max(map(len, titles)) + 6
+    places, x, y, bottom = [], gap, gap // 2 + heading, 0
+    for scene in scenes:
+        if x > gap and x + scene.width > PAGE_WIDTH + gap:
+            x, y = gap, bottom + gap + heading
+        places.append((x, y))
+        x, bottom = x + scene.width + gap, max(bottom, y + scene.height)
+    width = max(x + scene.width for scene, (x, _) in zip(scenes, places)) + gap
+    width = max(width, min(7 * max(map(len, caption), default=0) + 2 * gap, PAGE_WIDTH))
+    lines = [part for sentence in caption for part in textwrap.wrap(sentence, (width - 2 * gap) * 2 // 13)]
+    height = bottom + gap + line * len(lines)
+    figure = Figure(figsize=(width / DPI, height / DPI), dpi=DPI)
+    for scene, title, (x, y) in zip(scenes, titles, places):
+        area = (x / width, 1 - (y + scene.height) / height, scene.width / width, scene.height / height)
+        draw_scene(figure.add_axes(area), scene)
+        figure.text(x / width, 1 - (y - 5) / height, "\n".join(title), size=12.5, va="bottom", parse_math=False)
+    for row, words in enumerate(lines, start=1):
+        figure.text(gap / width, 1 - (bottom + line * row) / height, words, size=11.5, parse_math=False)
+    return Picture(figure, alt)

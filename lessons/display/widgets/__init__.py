@@ -1,0 +1,1 @@
+"""Live widgets, one module for each notebook."""
