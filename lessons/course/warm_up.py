@@ -1,0 +1,38 @@
+"""Compile or load every kernel up front, so that no slider ever waits for the compiler."""
+
+from typing import Any
+
+from numba.core import event
+
+import lessons
+
+
+class Announcer(event.Listener):
+    """Speaks up the first time that Numba has to compile, which it does only when its cache has no answer."""
+
+    compiled = False
+
+    def on_start(self, _: Any) -> None:
+        if not self.compiled:
+            print("Compiling the course's fast loops. This happens once, and takes about half a minute.", flush=True)
+        self.compiled = True
+
+    def on_end(self, _: Any) -> None:
+        pass
+
+
+def call_every_kernel() -> None:
+    rows = [[0, 0, 2, 2, 0.9], [1, 1, 3, 3, 0.8]]
+    lessons.iou(rows[0], rows[1])
+    lessons.trace_nms(rows, 0.5)
+    lessons.soft_nms(rows, 0.5)
+    lessons.match_detections(rows, rows)
+
+
+def warm_up() -> None:
+    """Make the library ready. The first time after an install or update this compiles it, and says so."""
+    announcer = Announcer()
+    with event.install_listener("numba:compile", announcer):
+        call_every_kernel()
+    if announcer.compiled:
+        print("Compiled.", flush=True)

@@ -1,0 +1,159 @@
+"""Run a learner's function so that an endless loop is stopped, and see which functions it calls."""
+
+import contextlib
+import ctypes
+import dis
+import functools
+import io
+import itertools
+import sys
+import sysconfig
+import threading
+import time
+import traceback
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from types import CodeType, FrameType
+from typing import Any
+
+# Counting lines stops most loops within a moment, before they fill the memory, and alike on every machine.
+# The clock catches the loops whose lines are slow.
+MOST_LINES, MOST_SECONDS, MOST_ITEMS = 2_000_000, 4.0, 200_000
+PACKAGE = str(Path(__file__).parents[1] / "_")[:-1]  # with its closing separator
+LIBRARIES = (PACKAGE, "<frozen", *(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")))
+
+
+class Stopped(BaseException):
+    """Raised inside an answer that has run for too long. `except Exception` does not catch it."""
+
+
+@dataclass
+class Run:
+    value: Any = None
+    error: BaseException | None = None
+    printed: str = ""
+    borrowed: str = ""  # the forbidden function that it called
+    blank_helper: str = ""  # a function that it called and that is still to be written
+
+
+def python_function(function: Any) -> Any:
+    """The Python behind a function compiled by Numba, or the function itself."""
+    return getattr(function, "py_func", function)
+
+
+@functools.cache
+def is_blank(code: CodeType) -> bool:
+    """Whether a function's body is no more than a docstring, `...`, `pass` or `raise NotImplementedError`."""
+    if code.co_names == ("NotImplementedError",):
+        return not any("FAST" in step.opname for step in dis.get_instructions(code))
+    return code.co_name != "<lambda>" and all(
+        step.opname in ("RESUME", "NOP", "RETURN_VALUE") or ("CONST" in step.opname and step.argval is None)
+        for step in dis.get_instructions(code)
+    )
+
+
+def is_learners(code: CodeType) -> bool:
+    return not code.co_filename.startswith(LIBRARIES)
+
+
+def learner_line(error: BaseException) -> traceback.FrameSummary | None:
+    """The innermost line of the learner's own code that the error passed through."""
+    frames = traceback.extract_tb(error.__traceback__)
+    return next((frame for frame in reversed(frames) if not frame.filename.startswith(LIBRARIES)), None)
+
+
+def is_loading(frame: FrameType | None) -> bool:
+    """Whether a thread is importing or compiling, which takes seconds and is no fault of the answer."""
+    while frame is not None and frame.f_code is not call.__code__:
+        if "importlib" in frame.f_code.co_filename or frame.f_code.co_name == "_compile_for_args":
+            return True
+        frame = frame.f_back
+    return False
+
+
+@contextlib.contextmanager
+def watchdog(seconds: float) -> Iterator[None]:
+    """After `seconds`, raise `Stopped` in this thread, and go on raising it in case a bare `except:` swallows it."""
+    target, finished = threading.get_ident(), threading.Event()
+
+    def watch() -> None:
+        deadline = time.monotonic() + seconds
+        while not finished.wait(0.02):
+            frame = sys._current_frames()[target]
+            if is_loading(frame):
+                deadline = time.monotonic() + seconds
+            elif time.monotonic() > deadline and any(f.f_code is call.__code__ for f, _ in traceback.walk_stack(frame)):
+                ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(target), ctypes.py_object(Stopped))
+
+    thread = threading.Thread(target=watch, daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        finished.set()
+        thread.join()
+
+
+def call(function: Callable[..., Any], arguments: Sequence[Any]) -> Any:
+    """Call a function, and if it gives a generator, run that to its end."""
+    value = function(*arguments)
+    if isinstance(value, Iterator):
+        value = list(itertools.islice(value, MOST_ITEMS))
+        if len(value) == MOST_ITEMS:
+            raise Stopped
+    return value
+
+
+def run_trusted(function: Callable[..., Any], arguments: Sequence[Any]) -> Run:
+    """Run one of our own functions, right or wrong."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return Run(call(function, arguments))
+    except Exception as error:
+        return Run(error=error)
+
+
+def run_guarded(function: Callable[..., Any], arguments: Sequence[Any], forbidden: Sequence[Any] = ()) -> Run:
+    run, lines = Run(), 0
+    forbidden_code = {id(python_function(ours).__code__) for ours in forbidden}
+    compiled = {id(ours): ours.__name__ for ours in forbidden if python_function(ours) is not ours}
+
+    def on_line(frame: FrameType, event: str, _: Any) -> Any:
+        nonlocal lines
+        lines += 1
+        if lines > MOST_LINES:
+            raise Stopped
+        return on_line
+
+    def on_call(frame: FrameType, event: str, _: Any) -> Any:
+        code = frame.f_code
+        if is_learners(code):
+            if not code.co_name.startswith("<") and is_blank(code):
+                run.blank_helper = code.co_name
+            for name in code.co_names if compiled else ():  # a call to compiled code leaves no frame to see
+                run.borrowed = compiled.get(id(frame.f_globals.get(name)), run.borrowed)
+            return on_line
+        if id(code) in forbidden_code and frame.f_back:
+            caller = frame.f_back.f_code
+            if caller is call.__code__ or not caller.co_filename.startswith(PACKAGE):
+                run.borrowed = code.co_name
+        return None
+
+    output, earlier_tracer = io.StringIO(), sys.gettrace()
+    try:
+        with watchdog(MOST_SECONDS), contextlib.redirect_stdout(output), warnings.catch_warnings(action="ignore"):
+            sys.settrace(on_call)
+            try:
+                run.value = call(function, arguments)
+            finally:
+                sys.settrace(earlier_tracer)
+    except KeyboardInterrupt:
+        raise
+    except BaseException as error:
+        run.error = error
+    if lines > MOST_LINES and not isinstance(run.error, Stopped):
+        run.error = Stopped()
+    run.printed = output.getvalue()[:600]
+    return run

@@ -1,0 +1,156 @@
+"""Judge an answer: run it on every case, find the mistake that it behaves like, and shrink the failure."""
+
+import copy
+import dataclasses
+import functools
+import inspect
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from lessons.display.scene import Scene
+from lessons.exercises import wording
+from lessons.exercises.guard import Run, is_blank, python_function, run_guarded, run_trusted
+from lessons.exercises.model import Case, Exercise, Mistake
+from lessons.exercises.observing import ENDLESS, VALUE, Observation, observe
+from lessons.exercises.result import FAILED, NOT_ATTEMPTED, PASSED, Result
+from lessons.exercises.shrinking import shrink
+from lessons.exercises.values import show
+
+
+@dataclasses.dataclass(frozen=True)
+class Trial:
+    """One case, with what the solution and the answer made of it."""
+
+    case: Case
+    expected: Observation
+    actual: Observation
+    wrong: bool
+
+
+def observe_ours(exercise: Exercise, function: Callable[..., Any], case: Case) -> Observation:
+    return observe(exercise, functools.partial(run_trusted, function), case)
+
+
+def run_answer(answer: Any, forbidden: Sequence[Any], arguments: Sequence[Any]) -> Run:
+    """A compiled loop cannot be stopped, so a compiled answer must first get through as plain Python."""
+    if python_function(answer) is not answer:
+        rehearsal = run_guarded(python_function(answer), copy.deepcopy(arguments), forbidden)
+        if rehearsal.error is not None or rehearsal.borrowed:
+            return rehearsal
+    return run_guarded(answer, arguments, forbidden)
+
+
+def likeness(exercise: Exercise, mistake: Mistake, trials: Sequence[Trial]) -> tuple[float, list[Trial]]:
+    """How much of the mistake's and the answer's failures coincide, from 0 to 1, and the trials where they do.
+
+    An answer may hold two mistakes, so part of its failures is enough. But it must fail as the mistake does on most
+    of the cases that expose the mistake, or the likeness is put down to chance.
+    """
+    shared, exposing = [], 0
+    for trial in trials:
+        observed = observe_ours(exercise, mistake.function, trial.case)
+        if not observed.matches(trial.expected, exercise.tolerance):
+            exposing += 1
+            shared += [trial] * observed.matches(trial.actual, exercise.tolerance)
+    failures = sum(trial.wrong for trial in trials)
+    if not shared or len(shared) < 0.7 * exposing or len(shared) < 0.35 * failures:
+        return 0.0, []
+    return len(shared) / (exposing + failures - len(shared)), shared
+
+
+def pictures(exercise: Exercise, trial: Trial) -> list[Scene]:
+    scenes = []
+    for title, observed in [("Expected", trial.expected), ("Yours", trial.actual)]:
+        if observed.kind == VALUE:
+            try:
+                scene = exercise.draw(trial.case, observed.value)
+            except (ArithmeticError, LookupError, TypeError, ValueError):
+                continue  # a wrong result can be too wrong to draw; the message still gives it
+            detail = scene.title or (show(observed.value) if len(show(observed.value)) < 30 else "")
+            scenes.append(dataclasses.replace(scene, title=f"{title}: {detail}" if detail else title))
+    return scenes
+
+
+def failure(exercise: Exercise, problem: str, lines: Sequence[str], **details: Any) -> Result:
+    message = "Not yet. " + "\n".join([*lines, f'`hint("{exercise.name}")` gives the next step.'])
+    return Result(exercise.name, FAILED, message, problem, **details)
+
+
+def explain(exercise: Exercise, trials: Sequence[Trial], attempt: Callable[[Case], Trial]) -> Result:
+    """The verdict on an answer that got some cases wrong."""
+    scored = [(*likeness(exercise, known, trials), known) for known in exercise.mistakes]
+    score, shared, mistake = max(scored, key=lambda entry: entry[0])
+    first = shared[0] if shared else next(trial for trial in trials if trial.wrong)
+
+    def fails_alike(case: Case) -> bool:
+        trial = attempt(case)
+        if not trial.wrong or trial.actual.kind != first.actual.kind or trial.expected.kind != VALUE:
+            return False
+        return not shared or observe_ours(exercise, mistake.function, case).matches(trial.actual, exercise.tolerance)
+
+    smallest = attempt(shrink(exercise, first.case, fails_alike))
+    if not smallest.wrong:  # the answer is not repeatable
+        smallest = first
+    lines = wording.what_happened(exercise, smallest.case, smallest.expected, smallest.actual)
+    if shared:
+        lines.append(mistake.explanation(smallest.case) if callable(mistake.explanation) else mistake.explanation)
+        lines += ["Other cases suggest that this is not the only thing to mend."] * (score < 0.75)
+    problem = "wrong answer" if smallest.actual.kind == VALUE else smallest.actual.kind
+    lines += wording.what_it_printed(smallest.actual)
+    return failure(
+        exercise, problem, lines, mistake=mistake.name if shared else "", scenes=pictures(exercise, smallest)
+    )
+
+
+def unusable(exercise: Exercise, answer: Any) -> Result | None:
+    """The verdict on an answer that is not worth calling."""
+    name, code = exercise.name, getattr(python_function(answer), "__code__", None)
+    if answer is None or answer is ... or (code and is_blank(code)):
+        message = f'Not attempted yet. Write `{name}`, run its cell, then run this one. `hint("{name}")` helps.'
+        return Result(name, NOT_ATTEMPTED, message)
+    if not callable(answer):
+        advice = f'`check` needs the function itself, with no brackets after it: `check("{name}", {name})`.'
+        return failure(exercise, "not a function", [f"You passed {show(answer)}. {advice}"])
+    wanted = list(inspect.signature(python_function(exercise.solution)).parameters)
+    try:
+        if code:
+            inspect.signature(python_function(answer)).bind(*wanted)
+    except TypeError:
+        return failure(exercise, "wrong arguments", [f"It must be callable as `{name}({', '.join(wanted)})`."])
+    return None
+
+
+def judge(exercise: Exercise, answer: Any, *, may_borrow: bool = False) -> Result:
+    if (verdict := unusable(exercise, answer)) is not None:
+        return verdict
+    runner = functools.partial(run_answer, answer, [] if may_borrow else [exercise.solution, *exercise.ours])
+
+    def attempt(case: Case) -> Trial:
+        expected, actual = observe_ours(exercise, exercise.solution, case), observe(exercise, runner, case)
+        return Trial(case, expected, actual, not actual.matches(expected, exercise.tolerance))
+
+    trials = []
+    for trial in map(attempt, exercise.cases()):
+        run = trial.actual.run
+        if run.borrowed:
+            words = (
+                f"Your answer calls the course's own `{run.borrowed}`, which does the work that you are asked to do."
+            )
+            return failure(exercise, "borrowed", [words])
+        if trial.wrong and run.blank_helper:
+            words = (
+                f"Your answer calls `{run.blank_helper}`, which is not written yet. Write it and run its cell first."
+            )
+            return failure(exercise, "blank helper", [words])
+        if trial.actual.kind == ENDLESS:  # each further try would cost as long again
+            lines = wording.what_happened(exercise, trial.case, trial.expected, trial.actual)
+            return failure(exercise, ENDLESS, lines, scenes=pictures(exercise, trial))
+        trials.append(trial)
+    if any(trial.wrong for trial in trials):
+        return explain(exercise, trials, attempt)
+    if modifying := next((trial for trial in trials if trial.actual.changed), None):
+        smallest = attempt(shrink(exercise, modifying.case, lambda case: bool(attempt(case).actual.changed)))
+        shown = smallest if smallest.actual.changed else modifying
+        return failure(exercise, "modified input", wording.what_changed(shown.case, shown.actual))
+    cases = f" on all {len(trials)} cases" if len(trials) > 1 else ""
+    return Result(exercise.name, PASSED, f"Passed. `{exercise.name}` is right{cases}.")
