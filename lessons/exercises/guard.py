@@ -1,5 +1,6 @@
 """Run a learner's function so that an endless loop is stopped, and see which functions it calls."""
 
+import builtins
 import contextlib
 import ctypes
 import dis
@@ -58,10 +59,16 @@ def is_learners(code: CodeType) -> bool:
     return not code.co_filename.startswith(LIBRARIES)
 
 
-def learner_line(error: BaseException) -> traceback.FrameSummary | None:
-    """The innermost line of the learner's own code that the error passed through."""
-    frames = traceback.extract_tb(error.__traceback__)
-    return next((frame for frame in reversed(frames) if not frame.filename.startswith(LIBRARIES)), None)
+def describe_error(error: BaseException) -> str:
+    """What was raised, the innermost line of the learner's own code that it passed through, and its message."""
+    own = [frame for frame in traceback.extract_tb(error.__traceback__) if not frame.filename.startswith(LIBRARIES)]
+    where = ""
+    if own:
+        where = f" at line {own[-1].lineno}, in {own[-1].name}" + (f": `{own[-1].line}`" if own[-1].line else "")
+    if isinstance(error, Stopped):
+        return where
+    summary = traceback.format_exception_only(error)[-1].strip().partition("\n")[0][:300]
+    return f"{type(error).__name__}{where}\n{summary}"
 
 
 def is_loading(frame: FrameType | None) -> bool:
@@ -75,7 +82,7 @@ def is_loading(frame: FrameType | None) -> bool:
 
 @contextlib.contextmanager
 def watchdog(seconds: float) -> Iterator[None]:
-    """After `seconds`, raise `Stopped` in this thread, and go on raising it in case a bare `except:` swallows it."""
+    """After `seconds`, raise `Stopped` inside this thread's `call`, again and again in case a bare `except:` eats it."""
     target, finished = threading.get_ident(), threading.Event()
 
     def watch() -> None:
@@ -94,6 +101,18 @@ def watchdog(seconds: float) -> Iterator[None]:
     finally:
         finished.set()
         thread.join()
+
+
+class Capped(io.StringIO):
+    """Keeps the start of what is printed, so that a flood of output costs no memory."""
+
+    def write(self, text: str) -> int:
+        super().write(text[: max(600 - self.tell(), 0)])
+        return len(text)
+
+
+def refuse_input(_prompt: object = "") -> str:
+    raise EOFError("an answer gets its values from its arguments, and cannot ask for them with input()")
 
 
 def call(function: Callable[..., Any], arguments: Sequence[Any]) -> Any:
@@ -141,19 +160,21 @@ def run_guarded(function: Callable[..., Any], arguments: Sequence[Any], forbidde
                 run.borrowed = code.co_name
         return None
 
-    output, earlier_tracer = io.StringIO(), sys.gettrace()
+    output, earlier_tracer = Capped(), sys.gettrace()
     try:
         with watchdog(MOST_SECONDS), contextlib.redirect_stdout(output), warnings.catch_warnings(action="ignore"):
+            earlier_input, builtins.input = builtins.input, refuse_input
             sys.settrace(on_call)
             try:
                 run.value = call(function, arguments)
             finally:
                 sys.settrace(earlier_tracer)
+                builtins.input = earlier_input
     except KeyboardInterrupt:
         raise
     except BaseException as error:
         run.error = error
     if lines > MOST_LINES and not isinstance(run.error, Stopped):
         run.error = Stopped()
-    run.printed = output.getvalue()[:600]
+    run.printed = output.getvalue()
     return run

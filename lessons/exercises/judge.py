@@ -1,6 +1,5 @@
 """Judge an answer: run it on every case, find the mistake that it behaves like, and shrink the failure."""
 
-import copy
 import dataclasses
 import functools
 import inspect
@@ -9,9 +8,9 @@ from typing import Any
 
 from lessons.display.scene import Scene
 from lessons.exercises import wording
-from lessons.exercises.guard import Run, is_blank, python_function, run_guarded, run_trusted
+from lessons.exercises.guard import is_blank, python_function
 from lessons.exercises.model import Case, Exercise, Mistake
-from lessons.exercises.observing import ENDLESS, VALUE, Observation, observe
+from lessons.exercises.observing import ENDLESS, VALUE, Observation, observe_answer, observe_ours
 from lessons.exercises.result import FAILED, NOT_ATTEMPTED, PASSED, Result
 from lessons.exercises.shrinking import shrink
 from lessons.exercises.values import show
@@ -27,17 +26,10 @@ class Trial:
     wrong: bool
 
 
-def observe_ours(exercise: Exercise, function: Callable[..., Any], case: Case) -> Observation:
-    return observe(exercise, functools.partial(run_trusted, function), case)
-
-
-def run_answer(answer: Any, forbidden: Sequence[Any], arguments: Sequence[Any]) -> Run:
-    """A compiled loop cannot be stopped, so a compiled answer must first get through as plain Python."""
-    if python_function(answer) is not answer:
-        rehearsal = run_guarded(python_function(answer), copy.deepcopy(arguments), forbidden)
-        if rehearsal.error is not None or rehearsal.borrowed:
-            return rehearsal
-    return run_guarded(answer, arguments, forbidden)
+@functools.cache
+def on_every_case(exercise: Exercise, function: Callable[..., Any]) -> list[tuple[Case, Observation]]:
+    """What the solution or a known mistake does on the exercise's cases. It never changes, so it is kept."""
+    return [(case, observe_ours(exercise, function, case)) for case in exercise.cases()]
 
 
 def likeness(exercise: Exercise, mistake: Mistake, trials: Sequence[Trial]) -> tuple[float, list[Trial]]:
@@ -47,8 +39,7 @@ def likeness(exercise: Exercise, mistake: Mistake, trials: Sequence[Trial]) -> t
     of the cases that expose the mistake, or the likeness is put down to chance.
     """
     shared, exposing = [], 0
-    for trial in trials:
-        observed = observe_ours(exercise, mistake.function, trial.case)
+    for trial, (_, observed) in zip(trials, on_every_case(exercise, mistake.function)):
         if not observed.matches(trial.expected, exercise.tolerance):
             exposing += 1
             shared += [trial] * observed.matches(trial.actual, exercise.tolerance)
@@ -123,15 +114,20 @@ def unusable(exercise: Exercise, answer: Any) -> Result | None:
 def judge(exercise: Exercise, answer: Any, *, may_borrow: bool = False) -> Result:
     if (verdict := unusable(exercise, answer)) is not None:
         return verdict
-    runner = functools.partial(run_answer, answer, [] if may_borrow else [exercise.solution, *exercise.ours])
+    return judge_behaviour(exercise, lambda case: observe_answer(exercise, answer, case, may_borrow))
 
-    def attempt(case: Case) -> Trial:
-        expected, actual = observe_ours(exercise, exercise.solution, case), observe(exercise, runner, case)
+
+def judge_behaviour(exercise: Exercise, observe: Callable[[Case], Observation]) -> Result:
+    """The verdict on whatever `observe` runs: a function in this notebook, or one in the grader's other process."""
+
+    def attempt(case: Case, expected: Observation | None = None) -> Trial:
+        expected, actual = expected or observe_ours(exercise, exercise.solution, case), observe(case)
         return Trial(case, expected, actual, not actual.matches(expected, exercise.tolerance))
 
     trials = []
-    for trial in map(attempt, exercise.cases()):
-        run = trial.actual.run
+    for case, expected in on_every_case(exercise, exercise.solution):
+        trial = attempt(case, expected)
+        run = trial.actual
         if run.borrowed:
             words = (
                 f"Your answer calls the course's own `{run.borrowed}`, which does the work that you are asked to do."

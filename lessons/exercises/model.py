@@ -13,7 +13,7 @@ Shrinker = Callable[[Case], Iterable[Case]]  # offers simpler versions of a case
 Dimensions = tuple[int | None, ...]  # None stands for any length
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Mistake:
     """A wrong answer that people really write. The checker recognises it by how it behaves, not by its code."""
 
@@ -47,7 +47,7 @@ ROWS = Returns("the kept rows, each x1, y1, x2, y2, score", (None, 5))
 INDICES = Returns("a list of row numbers", (None,))
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False)
 class Exercise:
     """An exercise is named after its solution, whose signature and docstring are what the learner starts from."""
 

@@ -1,11 +1,12 @@
 """What a function does on a case, boiled down so that two functions can be compared."""
 
 import copy
+import functools
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from lessons.exercises.guard import Run, Stopped
+from lessons.exercises.guard import Run, Stopped, describe_error, python_function, run_guarded, run_trusted
 from lessons.exercises.model import Case, Exercise
 from lessons.exercises.values import has_shape, plain, same
 
@@ -20,10 +21,15 @@ VALUE, NO_RETURN, WRONG_SHAPE, EXCEPTION, ENDLESS = (
 
 @dataclass(frozen=True)
 class Observation:
+    """Plain data only, so that the grader can get it from another process."""
+
     kind: str
     value: Any  # the result, or the name of the exception
-    run: Run
     changed: Case  # the arguments that it should have left alone, as it left them
+    error: str
+    printed: str
+    borrowed: str
+    blank_helper: str
 
     def matches(self, other: "Observation", tolerance: float) -> bool:
         return self.kind == other.kind and same(self.value, other.value, tolerance)
@@ -54,9 +60,24 @@ def observe(exercise: Exercise, runner: Callable[[Sequence[Any]], Run], case: Ca
     arguments = copy.deepcopy(case)
     run = runner(list(arguments.values()))
     kind, value = read(exercise, run, arguments, case)
-    changed = {
-        name: after
-        for name, after in arguments.items()
-        if kind == VALUE and name not in exercise.may_modify and not same(plain(after), plain(case[name]))
-    }
-    return Observation(kind, value, run, changed)
+    watched = [name for name in case if kind == VALUE and name not in exercise.may_modify]
+    changed = {name: after for name in watched if not same(after := plain(arguments[name]), plain(case[name]))}
+    error = describe_error(run.error) if run.error else ""
+    return Observation(kind, value, changed, error, run.printed, run.borrowed, run.blank_helper)
+
+
+def observe_ours(exercise: Exercise, function: Callable[..., Any], case: Case) -> Observation:
+    return observe(exercise, functools.partial(run_trusted, function), case)
+
+
+def observe_answer(exercise: Exercise, answer: Any, case: Case, may_borrow: bool = False) -> Observation:
+    forbidden = [] if may_borrow else [exercise.solution, *exercise.ours]
+
+    def run(arguments: Sequence[Any]) -> Run:
+        if python_function(answer) is not answer:  # compiled code cannot be stopped, so try it as plain Python first
+            rehearsal = run_guarded(python_function(answer), copy.deepcopy(arguments), forbidden)
+            if rehearsal.error is not None or rehearsal.borrowed:
+                return rehearsal
+        return run_guarded(answer, arguments, forbidden)
+
+    return observe(exercise, run, case)

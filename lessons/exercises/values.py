@@ -11,7 +11,7 @@ from lessons.exercises.model import Case, Dimensions
 
 
 def plain(value: Any) -> Any:
-    """The value as nested lists and dicts of Python numbers. A set becomes a sorted list."""
+    """The value as nested lists and dicts of Python numbers. A set becomes a sorted list, and any other object its name."""
     if type(value) in (int, float, bool, str):
         return value
     if isinstance(value, list | tuple | range):
@@ -23,7 +23,9 @@ def plain(value: Any) -> Any:
     if hasattr(value, "__array__") and not isinstance(value, type):
         array = np.asarray(value)
         return plain(array.tolist()) if array.dtype == object and array.ndim else array.tolist()
-    return float(value) if isinstance(value, Real) else value
+    if isinstance(value, Real):
+        return float(value)
+    return None if value is None else getattr(value, "__name__", None) or f"<{type(value).__name__}>"
 
 
 def same(a: Any, b: Any, tolerance: float = 0.0) -> bool:
@@ -55,7 +57,7 @@ def show(value: Any) -> str:
             return "{" + ", ".join(f"{plain(key)!r}: {text(entry)}" for key, entry in item.items()) + "}"
         if isinstance(item, float):
             return repr(float(f"{item:.6g}"))
-        return getattr(item, "__name__", None) or repr(item)
+        return repr(item)
 
     written = text(plain(value))
     if len(written) <= 400:

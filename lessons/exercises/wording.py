@@ -1,35 +1,22 @@
 """The sentences that tell a learner what their answer did."""
 
-import traceback
-
-from lessons.exercises.guard import learner_line
 from lessons.exercises.model import Case, Exercise
 from lessons.exercises.observing import ENDLESS, EXCEPTION, NO_RETURN, WRONG_SHAPE, Observation
 from lessons.exercises.values import shape_of, show, show_case
 
 
-def where(error: BaseException) -> str:
-    frame = learner_line(error)
-    if frame is None:
-        return ""
-    return f" at line {frame.lineno}, in {frame.name}" + (f": `{frame.line}`" if frame.line else "")
-
-
 def what_happened(exercise: Exercise, case: Case, expected: Observation, actual: Observation) -> list[str]:
     """The case, and what the answer did with it."""
     opening = f"For {show_case(case)} you" if case else "You"
-    error, wanted = actual.run.error, exercise.returns.words
-    if actual.kind == ENDLESS and error:
+    wanted = exercise.returns.words
+    if actual.kind == ENDLESS:
         return [
-            f"{opening}r function did not finish, so it was stopped{where(error)}",
+            f"{opening}r function did not finish, so it was stopped{actual.error}",
             "This looks like an endless loop. Does every pass bring the loop's condition closer to being false?",
         ]
-    if actual.kind == EXCEPTION and error:
-        summary = traceback.format_exception_only(error)[-1].strip().partition("\n")[0][:300]
-        lines = [f"{opening}r function raised {type(error).__name__}{where(error)}", summary]
-        if isinstance(error, NameError):
-            lines.append("If another cell defines or imports that name, run that cell first.")
-        return lines
+    if actual.kind == EXCEPTION:
+        advice = ["If another cell defines or imports that name, run that cell first."] * (actual.value == "NameError")
+        return [f"{opening}r function raised {actual.error}", *advice]
     if actual.kind == NO_RETURN:
         return [
             f"{opening}r function returned None. It should return {wanted}.",
@@ -57,5 +44,5 @@ def what_changed(case: Case, actual: Observation) -> list[str]:
 
 
 def what_it_printed(actual: Observation) -> list[str]:
-    lines = actual.run.printed.strip().split("\n")[:8]
+    lines = actual.printed.strip().split("\n")[:8]
     return ["On this case it printed:", *(f"`{line}`" for line in lines)] if any(lines) else []
