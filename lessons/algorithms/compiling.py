@@ -2,15 +2,25 @@
 
 import functools
 import hashlib
+import os
 import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+import platformdirs
 from numba.extending import is_jitted
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+def cache_folder() -> Path:
+    """Where machine code is kept: as NUMBA_CACHE_DIR says, or beside the source, or in the user's cache folder."""
+    if chosen := os.environ.get("NUMBA_CACHE_DIR"):
+        return Path(chosen).absolute()
+    here = Path(__file__).parent
+    return here / "__pycache__" if os.access(here, os.W_OK) else platformdirs.user_cache_path("propose-and-suppress")
 
 
 @functools.cache
@@ -27,12 +37,11 @@ def kernel(function: Function, inline: str = "never") -> Function:
     """`numba.njit(cache=True)`, released from the GIL and safe across updates of the course.
 
     Numba notices an edit to a kernel's own file, but not to a kernel that it calls in another file. A cache folder
-    named after both keeps old machine code from outliving its source. Where that folder cannot be written, Numba
-    uses the user's cache folder.
+    named after both keeps old machine code from outliving its source.
     """
     config: Any = numba.config
     chosen = config.CACHE_DIR
-    config.CACHE_DIR = str(Path(chosen or Path(__file__).parent / "__pycache__", fingerprint(function.__module__)))
+    config.CACHE_DIR = str(cache_folder() / fingerprint(function.__module__))
     jit = functools.partial(numba.njit, nogil=True, error_model="numpy", inline=inline)
     try:
         return cast(Function, jit(cache=True)(function))

@@ -6,8 +6,6 @@ or the solution, and its check.
 
 import collections
 import hashlib
-import os
-import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -62,7 +60,7 @@ def execute(notebook: NotebookNode) -> None:
     """Run a notebook with this Python, and keep only what a reader of the stored file can use."""
     warm_up()
     client = NotebookClient(notebook, timeout=300, record_timing=False, store_widget_state=False, coalesce_streams=True)
-    client.execute(env=os.environ | {"PATH": os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])})
+    client.execute()
     notebook.metadata = nbformat.from_dict(METADATA)
     for cell in notebook.cells:
         for data in (output.get("data", {}) for output in cell.get("outputs", [])):

@@ -8,6 +8,7 @@
 # %%
 import numpy as np
 
+import lessons
 from lessons import check, hint, solution, warm_up, yours_or_ours
 from lessons.display.figures import nb01 as figures
 from lessons.display.widgets import nb01 as widgets
@@ -193,7 +194,12 @@ from lessons.exercises.bank.nb01_boxes_and_iou import from_center
 
 # %% [markdown]
 # The library's `convert_boxes(boxes, "cxcywh", "xyxy")` does this for whole arrays, between any two of the three forms.
-#
+
+# %%
+for form in ["xyxy", "xywh"]:
+    print(form, lessons.convert_boxes([3, 2, 4, 2], "cxcywh", form).tolist())
+
+# %% [markdown]
 # ### The `+ 1` in other people's code
 #
 # Sooner or later you will meet `width = x2 - x1 + 1`. It belongs to an older convention, used by the PASCAL VOC data
@@ -252,6 +258,13 @@ figures.matrix_on_coins(coins, coin_guesses, my_iou_matrix(coins, coin_guesses))
 # guesses on it, and one of them is a duplicate that a good detector would not report. Removing duplicates is the job of
 # the next five notebooks.
 #
+# The course's library has compiled versions of what you wrote, which later notebooks import. They give the same answers.
+
+# %%
+print(f"one pair: {lessons.iou(coins[0], coin_guesses[0]):.2f}")
+print("same matrix:", np.allclose(lessons.iou_matrix(coins, coin_guesses), my_iou_matrix(coins, coin_guesses)))
+
+# %% [markdown]
 # ## Where IoU misleads
 #
 # IoU measures error relative to the size of the box. That is usually what we want, but it is hard on small objects,
@@ -277,8 +290,6 @@ figures.shift_curves(sides)
 # - The intersection runs from the later start to the earlier end. Clamp each side before you multiply.
 # - IoU is intersection over union. 0.5 is a loose match and 0.7 a good one.
 # - Broadcasting turns the formula for one pair into the table for all pairs.
-#
-# From here on, `from lessons import iou, iou_matrix` gives you compiled versions of what you wrote.
 #
 # **Sources.** IoU is the Jaccard index of two sets of points. The 0.5 rule comes from Everingham et al., *The PASCAL
 # Visual Object Classes (VOC) Challenge* (2010). The photos come with scikit-image: Eileen Collins, by NASA, and Greek

@@ -1,0 +1,21 @@
+name: Checks
+
+on:
+  push:
+    paths-ignore: ["work/**"]
+  pull_request:
+    paths-ignore: ["work/**"]
+
+permissions:
+  contents: read
+
+jobs:
+  checks:
+    runs-on: ubuntu-latest
+    timeout-minutes: 40
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.11"
+      - run: bash .ci/run

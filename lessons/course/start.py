@@ -1,0 +1,70 @@
+"""Lay out the notebooks in a learner's folder, without ever costing them work, and open JupyterLab there."""
+
+import contextlib
+import hashlib
+import json
+import os
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+RECORD = ".lessons.json"  # for each notebook, the digest of the version that we handed out
+
+
+def course_notebooks() -> Path:
+    """Inside the package when it is installed from a wheel, and beside it in a checkout."""
+    packaged = Path(__file__).parent / "notebooks"
+    return packaged if packaged.is_dir() else Path(__file__).parents[2] / "notebooks"
+
+
+def digest(path: Path) -> str:
+    """A hash of what a notebook's cells say, which running it does not change. Empty if it cannot be read."""
+    try:
+        cells = [(cell["cell_type"], "".join(cell["source"])) for cell in json.loads(path.read_bytes())["cells"]]
+    except (OSError, ValueError, KeyError, TypeError):
+        return ""
+    return hashlib.sha256(json.dumps([cell for cell in cells if cell[1].strip()]).encode()).hexdigest()[:16]
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    """Either all of the new content arrives, or the file stays as it was."""
+    partial = path.with_name(f".{path.name}.partial")
+    partial.write_bytes(content)
+    partial.replace(path)
+
+
+def lay_out(source: Path, folder: Path) -> Iterator[str]:
+    """Copy new notebooks, refresh the unchanged ones and leave the rest alone. Yields what the learner should know."""
+    folder.mkdir(parents=True, exist_ok=True)
+    given: dict[str, str] = {}
+    with contextlib.suppress(OSError, ValueError, TypeError):  # with no record, nothing counts as unchanged
+        given = dict(json.loads((folder / RECORD).read_bytes()))
+    copied = 0
+    for ours in sorted(source.glob("*.ipynb")):
+        theirs, latest = folder / ours.name, digest(ours)
+        present = digest(theirs)
+        if not os.path.lexists(theirs):
+            write_whole(theirs, ours.read_bytes())
+            copied += 1
+        elif present != latest and present == given.get(ours.name):
+            write_whole(theirs, ours.read_bytes())
+            yield f"Updated {theirs}, which you had not changed."
+        elif present != latest:
+            if given.get(ours.name) != latest:
+                newer = folder / "updates" / f"{ours.stem}.{latest[:6]}.ipynb"
+                if not os.path.lexists(newer):
+                    newer.parent.mkdir(exist_ok=True)
+                    write_whole(newer, ours.read_bytes())
+                yield f"Kept your {theirs}. The newer copy is {newer}."
+            continue
+        given[ours.name] = latest
+    write_whole(folder / RECORD, json.dumps(given, indent=1).encode() + b"\n")
+    yield f"Copied {copied} notebooks to {folder}." if copied else f"Your notebooks are in {folder}."
+
+
+def launch(folder: Path, extra: Sequence[str]) -> None:
+    """Serve JupyterLab to this computer only, with its usual token, open on the first notebook."""
+    from jupyterlab.labapp import LabApp
+
+    first = min(course_notebooks().glob("*.ipynb")).name
+    where = [f"--ServerApp.root_dir={folder.absolute()}", f"--LabApp.default_url=/lab/tree/{first}"]
+    LabApp.launch_instance([*where, "--ServerApp.ip=127.0.0.1", "--ServerApp.allow_root=True", *extra])
