@@ -10,7 +10,6 @@ from typing import Any, TypeVar, cast
 
 import numba
 import platformdirs
-from numba.extending import is_jitted
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -25,15 +24,16 @@ def cache_folder() -> Path:
 
 @functools.cache
 def fingerprint(module_name: str) -> str:
-    """A hash of a module's source and of every module whose kernels it imports."""
+    """A hash of a module's source and of every module of ours whose functions it imports."""
     module = sys.modules[module_name]
-    imported = {value.__module__ for value in vars(module).values() if is_jitted(value)} - {module_name}
+    sources = {value.__module__ for value in vars(module).values() if callable(value) and hasattr(value, "__module__")}
+    imported = {name for name in sources if str(name).startswith("lessons.")} - {module_name}
     digest = hashlib.sha256(Path(str(module.__file__)).read_bytes())
     digest.update("".join(map(fingerprint, sorted(imported))).encode())
     return digest.hexdigest()[:12]
 
 
-def kernel(function: Function, inline: str = "never") -> Function:
+def kernel(function: Function, **options: Any) -> Function:
     """`numba.njit(cache=True)`, released from the GIL and safe across updates of the course.
 
     Numba notices an edit to a kernel's own file, but not to a kernel that it calls in another file. A cache folder
@@ -42,7 +42,7 @@ def kernel(function: Function, inline: str = "never") -> Function:
     config: Any = numba.config
     chosen = config.CACHE_DIR
     config.CACHE_DIR = str(cache_folder() / fingerprint(function.__module__))
-    jit = functools.partial(numba.njit, nogil=True, error_model="numpy", inline=inline)
+    jit = functools.partial(numba.njit, nogil=True, error_model="numpy", **options)
     try:
         return cast(Function, jit(cache=True)(function))
     except RuntimeError:  # no folder at all can be written, so compile in each process
@@ -54,3 +54,8 @@ def kernel(function: Function, inline: str = "never") -> Function:
 def inlined(function: Function) -> Function:
     """A kernel whose body is pasted into its callers, which spares a hot loop the cost of passing arrays."""
     return kernel(function, inline="always")
+
+
+def reordered(function: Function) -> Function:
+    """A kernel that may add up its numbers in any order, and so several at a time."""
+    return kernel(function, fastmath={"reassoc", "nnan", "nsz"})

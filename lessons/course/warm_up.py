@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import numpy as np
 from numba.core import event
 
 import lessons
@@ -27,6 +28,11 @@ def call_every_kernel() -> None:
     lessons.trace_nms(rows, 0.5)
     lessons.soft_nms(rows, 0.5)
     lessons.match_detections(rows, rows)
+    lessons.best_overlaps(rows, rows)
+    image = np.arange(48, dtype=np.uint8).reshape(4, 4, 3) * 5
+    labels = lessons.trace_segment(image, k=1, min_size=1).labels
+    lessons.selective_search(image, "single")
+    lessons.group_regions(image, labels, lessons.combined_similarity)
 
 
 def warm_up() -> None:

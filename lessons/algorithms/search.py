@@ -1,0 +1,86 @@
+"""Selective search: group an image in several ways, and rank all the boxes (Uijlings et al. 2013; notebook 14)."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+from PIL import Image
+
+from lessons.algorithms.colour_spaces import SPACES
+from lessons.algorithms.grouping import MergeTree, merge_by_terms
+from lessons.algorithms.images import as_picture, shrink_to
+from lessons.algorithms.inputs import as_count, as_number, require_choice
+from lessons.algorithms.ranking import RANKINGS
+from lessons.algorithms.regions import SIGMA, measure_regions, texture_codes, touching
+from lessons.algorithms.segmentation import blur, segment_graph, sorted_graph
+from lessons.algorithms.similarity import as_switches
+from lessons.algorithms.threads import in_parallel
+from lessons.vocabulary import Array
+
+
+class Strategy(NamedTuple):
+    """One hierarchy is built for every combination of these."""
+
+    spaces: Sequence[str]
+    terms: Sequence[str]
+    ks: Sequence[float]
+
+
+MODES = {
+    "single": Strategy(["HSV"], ["CTSF"], [100]),
+    "fast": Strategy(["HSV", "Lab"], ["CTSF", "TSF"], [50, 100]),
+    "quality": Strategy(["HSV", "Lab", "rgI", "H", "I"], ["CTSF", "TSF", "F", "S"], [50, 100, 150, 300]),
+}
+
+
+def as_strategy(mode: str | Strategy) -> Strategy:
+    if not isinstance(mode, Strategy):
+        require_choice(mode, "mode", MODES)
+        return MODES[mode]
+    if any(isinstance(part, str) or not len(part) for part in mode):
+        raise ValueError(f"{mode} needs a list of one or more entries for each of spaces, terms and ks")
+    for space in mode.spaces:
+        require_choice(space, "space", SPACES)
+    return Strategy(mode.spaces, mode.terms, [as_number(k, "k") for k in mode.ks])
+
+
+def trees_in_space(picture: Image.Image, space: str, strategy: Strategy) -> list[MergeTree]:
+    """Each piece of work is done once, at the outermost level that it does not depend on."""
+    planes = SPACES[space](picture)
+    blurred = blur(planes.astype(np.float32), SIGMA)
+    graph, codes, trees = sorted_graph(blurred), texture_codes(blurred), []
+    for k in strategy.ks:
+        # k is meant for three channels, and distances in fewer are shorter.
+        labels = segment_graph(graph, k * math.sqrt(len(planes) / 3), min_size=round(k))
+        count = int(labels.max()) + 1
+        segments, pairs = measure_regions(labels, count, planes, codes), touching(labels, count)
+        trees += [merge_by_terms(segments, pairs, as_switches(terms)) for terms in strategy.terms]
+    return trees
+
+
+def grow_trees(picture: Image.Image, strategy: Strategy) -> list[MergeTree]:
+    by_space = in_parallel(lambda space: trees_in_space(picture, space, strategy), strategy.spaces)
+    return [tree for trees in by_space for tree in trees]
+
+
+def hierarchies(image: ArrayLike, mode: str | Strategy = "fast") -> list[MergeTree]:
+    """The merge trees behind `selective_search`, at the image's own size: by colour space, then k, then terms."""
+    return grow_trees(as_picture(image), as_strategy(mode))
+
+
+def selective_search(
+    image: ArrayLike, mode: str | Strategy = "fast", *, ranking: str = "paper", max_side: int = 640, seed: int = 0
+) -> Array:
+    """Boxes that may hold objects: (N, 4) integers in the image's own pixels, best first, with no duplicates.
+
+    `mode` is "single", "fast", "quality" or a `Strategy`. An image larger than `max_side` is searched at that size.
+    Boxes under 20 pixels on a side, at that size, are dropped, but the whole image is always kept.
+    """
+    require_choice(ranking, "ranking", RANKINGS)
+    strategy, rng = as_strategy(mode), np.random.default_rng(as_count(seed, "seed"))
+    original = as_picture(image)
+    picture = shrink_to(original, as_count(max_side, "max_side", 1))
+    boxes = RANKINGS[ranking](grow_trees(picture, strategy), picture, rng)
+    return np.rint(boxes * np.tile(np.divide(original.size, picture.size), 2)).astype(np.int64)

@@ -1,0 +1,169 @@
+"""Graph-based segmentation (Felzenszwalb and Huttenlocher 2004; notebook 09)."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy import ndimage
+
+from lessons.algorithms.compiling import inlined, kernel
+from lessons.algorithms.images import as_planes
+from lessons.algorithms.inputs import as_count, as_number
+from lessons.vocabulary import Array
+
+# Each pixel has an edge to the right, down, down-right and down-left, as (dy, dx). That joins all 8 neighbours once.
+STEPS = ((0, 1), (1, 0), (1, 1), (1, -1))
+
+
+class PixelGraph(NamedTuple):
+    """The edges of an image, lightest first. Building this is most of the work, and it serves for any k."""
+
+    edges: Array  # int64: the bits of a float32 weight, then 4 * pixel + step, so equal weights go in pixel order
+    height: int
+    width: int
+
+
+def blur(planes: Array, sigma: float) -> Array:
+    return ndimage.gaussian_filter(planes, (0, sigma, sigma))
+
+
+@kernel
+def weigh_edges(planes: Array, edges: Array) -> None:
+    """Fill `edges` from colour distances. Non-negative floats sort as their bits do, so one integer holds an edge."""
+    _, height, width = planes.shape
+    weights, count = np.empty(width, np.float32), 0
+    bits = weights.view(np.uint32)
+    for y in range(height):
+        for step, (dy, dx) in enumerate(STEPS):
+            if y + dy == height:
+                continue
+            start, length = max(-dx, 0), width - abs(dx)
+            weights[:] = 0
+            for plane in planes:
+                here, there = plane[y, start:], plane[y + dy, start + dx :]
+                for x in range(length):
+                    weights[x] += (here[x] - there[x]) * (here[x] - there[x])
+            for x in range(length):
+                weights[x] = math.sqrt(weights[x])
+            row = edges[count:]
+            for x in range(length):
+                row[x] = np.int64(bits[x]) << 32 | 4 * (y * width + start + x) + step
+            count += length
+
+
+def sorted_graph(blurred: Array) -> PixelGraph:
+    _, height, width = blurred.shape
+    edges = np.empty(sum((height - dy) * (width - abs(dx)) for dy, dx in STEPS), np.int64)
+    weigh_edges(blurred, edges)
+    edges.sort()
+    return PixelGraph(edges, height, width)
+
+
+def pixel_graph(image: ArrayLike, sigma: float = 0.8) -> PixelGraph:
+    """Smooth an image, and join its neighbouring pixels by edges that weigh their distance in colour."""
+    return sorted_graph(blur(as_planes(image), as_number(sigma, "sigma", 0, 100)))
+
+
+@inlined
+def ends(edge: int, width: int) -> tuple[int, int]:
+    pixel, step = (edge & 0xFFFFFFFF) >> 2, edge & 3
+    return pixel, pixel + STEPS[step][0] * width + STEPS[step][1]
+
+
+@inlined
+def find(parent: Array, pixel: int) -> int:
+    """The root of a pixel's component. On the way up, each pixel is hung from its grandparent, to shorten the path."""
+    node = np.uint32(pixel)  # an unsigned index spares Numba its test for counting from the end
+    while parent[node] != parent[parent[node]]:
+        parent[node] = parent[parent[node]]
+        node = parent[node]
+    return parent[node]
+
+
+@inlined
+def join(parent: Array, size: Array, a: int, b: int) -> int:
+    """Hang the smaller of two roots from the larger, and return the one that is still a root."""
+    if size[a] < size[b]:
+        a, b = b, a
+    parent[b] = a
+    size[a] += size[b]
+    return a
+
+
+@kernel
+def merge_components(edges: Array, width: int, pixels: int, k: float, min_size: int, log: Array) -> Array:
+    """Each pixel's label. If `log` has rows, each edge's gets its two limits and the pass in which it merged."""
+    parent, size = np.arange(pixels).astype(np.uint32), np.ones(pixels, np.int32)
+    limit = np.full(pixels, k, np.float32)  # Int(C) + k / |C| for each root: edges must weigh less than this
+    refused, count = np.empty(len(edges), np.uint32), 0
+    for e in range(len(edges)):
+        first, second = ends(edges[e], width)
+        a, b = find(parent, first), find(parent, second)
+        if a == b:
+            continue
+        weight = np.uint32(edges[e] >> 32).view(np.float32)
+        merges = weight < min(limit[a], limit[b])
+        if len(log):
+            log[e, 0], log[e, 1], log[e, 2] = limit[a], limit[b], merges
+        if merges:
+            root = join(parent, size, a, b)
+            limit[root] = weight + k / size[root]
+        else:
+            refused[count] = e
+            count += 1
+    for e in refused[:count]:  # only these can still run between two components
+        first, second = ends(edges[e], width)
+        a, b = find(parent, first), find(parent, second)
+        if a != b and min(size[a], size[b]) < min_size:
+            join(parent, size, a, b)
+            if len(log):
+                log[e, 2] = 2
+    labels, count = np.full(pixels, -1, np.int32), 0
+    for pixel in range(pixels):
+        root = find(parent, pixel)
+        if labels[root] < 0:
+            labels[root] = count
+            count += 1
+        labels[pixel] = labels[root]
+    return labels
+
+
+def run_passes(graph: PixelGraph, k: float, min_size: int, log: Array) -> Array:
+    edges, height, width = graph
+    settings = as_number(k, "k"), min(as_count(min_size, "min_size"), height * width)
+    return merge_components(edges, width, height * width, *settings, log).reshape(height, width)
+
+
+def segment_graph(graph: PixelGraph, k: float = 100, min_size: int = 20) -> Array:
+    """`segment`, from a `pixel_graph` that is already built."""
+    return run_passes(graph, k, min_size, np.empty((0, 3)))
+
+
+def segment(image: ArrayLike, k: float = 100, sigma: float = 0.8, min_size: int = 20) -> Array:
+    """Cut an RGB or grey image into regions: (H, W) labels 0..n-1, numbered in the order of their first pixels.
+
+    A larger `k`, scikit-image's `scale`, gives larger regions. `sigma` smooths the image first. No region has fewer
+    than `min_size` pixels, unless the image has.
+    """
+    return segment_graph(pixel_graph(image, sigma), k, min_size)
+
+
+class EdgeSteps(NamedTuple):
+    """What `segment` did with each edge, in the order in which it took them."""
+
+    pairs: Array  # (E, 2) pixel numbers, y * width + x
+    weights: Array
+    limits: Array  # (E, 2): Int(C) + k / |C| at each end in the first pass, or NaN if both were in one component
+    merged_in: Array  # 1 or 2 for the pass in which the edge merged two components, and 0 if it never did
+    labels: Array
+
+
+def trace_segment(image: ArrayLike, k: float = 100, sigma: float = 0.8, min_size: int = 20) -> EdgeSteps:
+    """`segment` edge by edge, for figures and widgets on small images."""
+    graph = pixel_graph(image, sigma)
+    log = np.tile([np.nan, np.nan, 0.0], (len(graph.edges), 1))
+    labels = run_passes(graph, k, min_size, log)
+    pairs = np.array([ends(edge, graph.width) for edge in graph.edges], int).reshape(-1, 2)
+    weights = (graph.edges >> 32).astype(np.uint32).view(np.float32)
+    return EdgeSteps(pairs, weights, log[:, :2], log[:, 2].astype(int), labels)
