@@ -20,6 +20,7 @@ dependencies:
   - numba>=0.61
   - numpy>=2.0
   - pillow>=11.1
+  - pillow-heif>=0.21
   - platformdirs>=4.2
   - psutil>=6.0
   - scikit-image>=0.25

@@ -1,5 +1,6 @@
 """The scenes of boxes that several notebooks, widgets and checks draw."""
 
+import collections
 from collections.abc import Sequence
 
 import numpy as np
@@ -28,12 +29,16 @@ def pair_scene(a: Box, b: Box, title: str = "", width: int = 300) -> Scene:
 def survivor_shapes(boxes: ArrayLike, kept: ArrayLike, scores: bool = True) -> list[Shape]:
     """Kept rows solid, with the scores that they came back with, and the other rows dashed."""
     rows, survivors = np.asarray(boxes, float).tolist(), np.asarray(kept, float).tolist()
-    kept_corners = [row[:4] for row in survivors]
+    unclaimed = collections.Counter(tuple(row[:4]) for row in survivors)
+    dropped = []
+    for row in sorted(rows, key=lambda row: (row not in survivors, -row[4])):  # rows may share their corners
+        unclaimed[tuple(row[:4])] -= 1
+        dropped += [row] * (unclaimed[tuple(row[:4])] < 0)
 
     def label(row: Sequence[float]) -> str:
         return f"{row[4]:.3g}" if scores else ""
 
-    removed = [Rect(row, REMOVED, label(row), width=1.2, dashed=True) for row in rows if row[:4] not in kept_corners]
+    removed = [Rect(row, REMOVED, label(row), width=1.2, dashed=True) for row in dropped]
     return [*removed, *(Rect(row, KEPT, label(row), fill=0.06, width=2.5) for row in survivors)]
 
 

@@ -36,7 +36,7 @@ class Result:
         if self.scenes:
             from lessons.display.still import draw_scenes  # the grader draws nothing, and so never loads matplotlib
 
-            alt = "The failing case, with the expected result on the left and yours on the right."
+            alt = "The failing case. " + ". ".join(scene.title for scene in self.scenes)
             data, metadata = draw_scenes(self.scenes, alt)._repr_mimebundle_()
         colour = {PASSED: GREEN, FAILED: VERMILION, NOT_ATTEMPTED: GREY}[self.status]
         lines = "".join(

@@ -165,6 +165,7 @@ if __name__ == "__main__":
         lab.screenshots(sys.argv[2])
         for number, widget in enumerate(lab.widgets()):
             for control in widget.locator(".noUi-handle, .handle").all():
+                times = lab.key_times(widget, control)
                 print(
-                    f"widget {number}: a key press is answered in {statistics.median(lab.key_times(widget, control)):.0f} ms"
+                    f"widget {number}:", f"answers a key in {statistics.median(times):.0f} ms" if times else "no change"
                 )
