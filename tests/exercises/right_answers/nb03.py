@@ -1,0 +1,20 @@
+import numpy as np
+
+from lessons import iou_matrix
+
+
+def smallest_crash():
+    return np.array([[10, 10, 50, 50, 1]] * 3)
+
+
+def drop_overlaps(best, waiting, thresh):
+    return np.array(waiting)[iou_matrix([best], waiting)[0] <= thresh]
+
+
+def kept_apart(boxes, kept, thresh):
+    return ~np.triu(iou_matrix(kept, kept) > thresh, 1).any()
+
+
+def drops_justified(boxes, kept, thresh):
+    boxes, kept = np.reshape(boxes, (-1, 5)), np.reshape(kept, (-1, 5))
+    return ((iou_matrix(boxes, kept) > thresh) & (boxes[:, 4:] <= kept[:, 4])).any(axis=1).all()
