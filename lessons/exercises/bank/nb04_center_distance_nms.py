@@ -1,0 +1,384 @@
+"""Notebook 04: centre form, the distance penalty, DIoU and centre-distance NMS."""
+
+import itertools
+import math
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from lessons.algorithms import boxes as library
+from lessons.algorithms import measures
+from lessons.algorithms.boxes import iou
+from lessons.display.figures.nb04 import joint_box, penalty_shapes
+from lessons.display.palette import FIRST, GREY
+from lessons.display.scene import Dot, Rect, Scene, view_around
+from lessons.exercises.bank.nb01_boxes_and_iou import from_center, ratio
+from lessons.exercises.box_cases import OUR_NMS, draw_survivors, random_detections, random_pair, random_threshold
+from lessons.exercises.model import BOX, NUMBER, ROWS, Case, Exercise, mistake
+from lessons.exercises.shrinking import fewer_rows, smaller_boxes
+from lessons.vocabulary import Box, Detection
+
+OUR_DISTANCES: list[Callable[..., Any]] = [library.diou, library.overlap, measures.pair_penalty, measures.pair_overlap]
+PAIRS: list[Case] = [
+    {"a": [0, 0, 2, 2], "b": [2, 1, 4, 3]},
+    {"a": [1, 1, 5, 4], "b": [3, 2, 9, 7]},
+    {"a": [0, 0, 4, 4], "b": [1, 1, 3, 3]},
+    {"a": [0, 0, 1, 1], "b": [0, 0, 4, 3]},
+    {"a": [5, 4, 6, 7], "b": [1, 1, 2, 2]},
+    {"a": [0, 0, 2, 3], "b": [0, 0, 2, 3]},
+    {"a": [0, 0, 0, 0], "b": [3, 4, 3, 4]},
+    {"a": [1, 1, 1, 1], "b": [1, 1, 1, 1]},
+]
+
+
+def to_center(box: Box) -> Box:
+    """The box x1, y1, x2, y2 as centre x, centre y, width, height."""
+    x1, y1, x2, y2 = box
+    return [(x1 + x2) / 2, (y1 + y2) / 2, x2 - x1, y2 - y1]
+
+
+@mistake("half the size as the centre", "Half the width is how far the centre is from the left edge, not from x = 0.")
+def half_size(box: Box) -> Box:
+    width, height = to_center(box)[2:]
+    return [width / 2, height / 2, width, height]
+
+
+@mistake("returns x, y, width, height", "The size is right, but your first two numbers are still the top-left corner.")
+def corner_kept(box: Box) -> Box:
+    return [*box[:2], *to_center(box)[2:]]
+
+
+@mistake("halves with //", "`//` rounds down. A centre need not be a whole number.")
+def centre_floored(box: Box) -> Box:
+    cx, cy, width, height = to_center(box)
+    return [cx // 1, cy // 1, width, height]
+
+
+@mistake("halves one edge only", "Division comes before addition, so `p + q / 2` halves only `q`.")
+def no_brackets(box: Box) -> Box:
+    return [box[0] + box[2] / 2, box[1] + box[3] / 2, *to_center(box)[2:]]
+
+
+@mistake("halves the size", "The centre is right. The last two numbers are the whole width and height, not halves.")
+def size_halved(box: Box) -> Box:
+    cx, cy, width, height = to_center(box)
+    return [cx, cy, width / 2, height / 2]
+
+
+def draw_center(case: Case, form: Box) -> Scene:
+    box, described = case["box"], from_center(*form)
+    shapes = [Rect(box, GREY, dashed=True), Rect(described, FIRST, fill=0.15)]
+    return Scene(view_around([box, described]), [*shapes, Dot(form[0], form[1])], width=300, axes=True)
+
+
+TO_CENTER = Exercise(
+    solution=to_center,
+    returns=BOX,
+    edge_cases=[{"box": box} for box in ([1, 1, 5, 3], [1, 2, 4, 7], [3, 1, 3, 5], [-2, -1, 0.5, 1])],
+    random_case=lambda rng: {"box": random_pair(rng)["a"]},
+    shrinkers=[smaller_boxes("box")],
+    mistakes=[half_size, corner_kept, centre_floored, no_brackets, size_halved],
+    hints=[
+        "A box runs from x = 1 to x = 5. Which x is in the middle, and how did you get it from 1 and 5?",
+        "The centre's x is the mean of `x1` and `x2`, and the width is their difference. Then the same for y.",
+    ],
+    draw=draw_center,
+    ours=[library.convert_boxes],
+)
+
+
+def distance_penalty(a: Box, b: Box) -> float:
+    """d² / c²: d is the distance between the centres, and c the diagonal of the joint box. It is 0 if c is 0."""
+    center_a, center_b = to_center(a), to_center(b)
+    d_squared = (center_a[0] - center_b[0]) ** 2 + (center_a[1] - center_b[1]) ** 2
+    joint_width = max(a[2], b[2]) - min(a[0], b[0])
+    joint_height = max(a[3], b[3]) - min(a[1], b[1])
+    c_squared = joint_width**2 + joint_height**2
+    return d_squared / c_squared if c_squared > 0 else 0.0
+
+
+def distance(a: Box, b: Box) -> float:
+    return math.dist(to_center(a)[:2], to_center(b)[:2])
+
+
+def joint_size(a: Box, b: Box) -> Box:
+    return to_center(joint_box(a, b))[2:]
+
+
+def diagonal(a: Box, b: Box) -> float:
+    return math.hypot(*joint_size(a, b))
+
+
+@mistake("not squared", "You return d / c. The penalty is its square, which needs no square root at all.")
+def not_squared(a: Box, b: Box) -> float:
+    return math.sqrt(distance_penalty(a, b))
+
+
+@mistake("only c squared", "You divide d by c². Both must be squared, or the penalty depends on the picture's scale.")
+def only_c_squared(a: Box, b: Box) -> float:
+    return ratio(distance(a, b), diagonal(a, b) ** 2)
+
+
+@mistake("only d squared", "You divide d² by c. Both must be squared, or the penalty depends on the picture's scale.")
+def only_d_squared(a: Box, b: Box) -> float:
+    return ratio(distance(a, b) ** 2, diagonal(a, b))
+
+
+@mistake("squared twice", "Your result is the square of the penalty. A sum of squared sides is already squared.")
+def squared_twice(a: Box, b: Box) -> float:
+    return distance_penalty(a, b) ** 2
+
+
+@mistake("not divided", "You return d² alone, in square pixels. Nothing compares it with the size of the boxes.")
+def not_divided(a: Box, b: Box) -> float:
+    return distance(a, b) ** 2
+
+
+@mistake("distance between corners", "You measure between the top-left corners. d runs between the centres.")
+def between_corners(a: Box, b: Box) -> float:
+    return ratio(math.dist(a[:2], b[:2]), diagonal(a, b)) ** 2
+
+
+@mistake("centres not halved", "Your penalty is four times too large, as if d were doubled. Is each centre a mean?")
+def doubled(a: Box, b: Box) -> float:
+    return 4 * distance_penalty(a, b)
+
+
+@mistake("divides by the joint area", "You divide by the joint box's area. c is its diagonal, from corner to corner.")
+def over_area(a: Box, b: Box) -> float:
+    return ratio(distance(a, b) ** 2, math.prod(joint_size(a, b)))
+
+
+@mistake(
+    "min and max swapped",
+    "Your c comes from the later start and the earlier end, as for an intersection. The joint box holds both boxes.",
+)
+def over_intersection(a: Box, b: Box) -> float:
+    return ratio(distance(a, b), math.hypot(min(a[2], b[2]) - max(a[0], b[0]), min(a[3], b[3]) - max(a[1], b[1]))) ** 2
+
+
+NO_DIAGONAL = "Both boxes are the same point, so c is 0 and you divide 0 by 0. Decide that case before dividing."
+
+
+@mistake("divides by a diagonal of 0", NO_DIAGONAL)
+def unguarded(a: Box, b: Box) -> float:
+    return (distance(a, b) / diagonal(a, b)) ** 2
+
+
+@mistake("NaN from a diagonal of 0", NO_DIAGONAL)
+def unguarded_in_numpy(a: Box, b: Box) -> float:
+    return (np.float64(distance(a, b)) / diagonal(a, b)) ** 2
+
+
+def draw_penalty(case: Case, _result: float) -> Scene:
+    return Scene(view_around([case["a"], case["b"]]), penalty_shapes(case["a"], case["b"]), width=300, axes=True)
+
+
+DISTANCE_PENALTY = Exercise(
+    solution=distance_penalty,
+    returns=NUMBER,
+    edge_cases=PAIRS,
+    random_case=random_pair,
+    shrinkers=[smaller_boxes("a", "b")],
+    mistakes=[
+        *(not_squared, only_c_squared, only_d_squared, squared_twice, not_divided, between_corners, doubled),
+        *(over_area, over_intersection, unguarded, unguarded_in_numpy),
+    ],
+    hints=[
+        "Find d² and c² separately. Each is a horizontal length squared plus a vertical length squared.",
+        "The joint box runs from the smaller of the two left edges to the larger of the two right edges. Then the same for y.",
+        "The first two numbers from `to_center` give d². Return `0.0` if c² is 0, and divide otherwise.",
+    ],
+    draw=draw_penalty,
+    ours=OUR_DISTANCES,
+)
+
+
+def diou(a: Box, b: Box, weight: float = 1.0) -> float:
+    """Distance-IoU: the IoU, less `weight` times the distance penalty. It can be negative."""
+    return iou(a, b) - weight * distance_penalty(a, b)
+
+
+@mistake("adds the penalty", "Your result is above the IoU. Distance should make two boxes less alike, not more.")
+def added(a: Box, b: Box, weight: float) -> float:
+    return diou(a, b, -weight)
+
+
+@mistake("ignores the weight", "Your result is right for a weight of 1, and this weight is not 1.")
+def unweighted(a: Box, b: Box, weight: float) -> float:
+    return diou(a, b)
+
+
+@mistake("weights the IoU too", "The weight multiplies the penalty alone. A weight of 0 should leave the plain IoU.")
+def all_weighted(a: Box, b: Box, weight: float) -> float:
+    return weight * diou(a, b)
+
+
+@mistake("clamped at 0", "DIoU is not clamped. Its negative values are what tell a near miss from a far one.")
+def clamped(a: Box, b: Box, weight: float) -> float:
+    return max(diou(a, b, weight), 0)
+
+
+@mistake("returns the loss", "You return 1 − DIoU, the form used to train detectors. Here, larger means more alike.")
+def loss(a: Box, b: Box, weight: float) -> float:
+    return 1 - diou(a, b, weight)
+
+
+@mistake("squares the penalty again", "`distance_penalty` is already d² / c². It needs no more squaring.")
+def penalty_squared(a: Box, b: Box, weight: float) -> float:
+    return iou(a, b) - weight * squared_twice.function(a, b)
+
+
+def random_weight(rng: np.random.Generator) -> float:
+    return float(rng.choice([0, 0.5, 1, 2, 4, 8]))
+
+
+DIOU = Exercise(
+    solution=diou,
+    returns=NUMBER,
+    edge_cases=[pair | {"weight": weight} for weight in (1.0, 2.0) for pair in PAIRS],
+    random_case=lambda rng: random_pair(rng) | {"weight": random_weight(rng)},
+    random_count=24,
+    shrinkers=[smaller_boxes("a", "b")],
+    mistakes=[added, unweighted, all_weighted, clamped, loss, penalty_squared],
+    hints=[
+        "Both parts exist already: the library's `iou`, and your `distance_penalty`.",
+        "Multiply the penalty by the weight, and take that away from the IoU. Do not clamp the result.",
+    ],
+    draw=draw_penalty,
+    ours=OUR_DISTANCES,
+)
+
+
+def center_nms(boxes: list[Detection], thresh: float, weight: float = 1.0) -> list[Detection]:
+    """The rows that survive, best first. A row goes if its DIoU with a kept row is strictly above `thresh`."""
+    kept: list[Detection] = []
+    for box in sorted(boxes, key=lambda row: -row[4]):  # a sorted copy, with ties in input order
+        if all(diou(box[:4], keeper[:4], weight) <= thresh for keeper in kept):
+            kept.append(box)
+    return kept
+
+
+Rows = list[Detection]
+
+
+def best_first(boxes: Rows) -> Rows:
+    return sorted(boxes, key=lambda row: -row[4])
+
+
+def in_order(rows: Rows, thresh: float, weight: float) -> Rows:
+    """The survivors when the rows are taken as they stand, whatever their scores."""
+    ranked: Rows = [[*row[:4], -position] for position, row in enumerate(rows)]
+    return [rows[-int(row[4])] for row in center_nms(ranked, thresh, weight)]
+
+
+@mistake("no centre distance", "This is what greedy NMS returns. The distance penalty plays no part in your decision.")
+def plain_iou(boxes: Rows, thresh: float, weight: float) -> Rows:
+    return center_nms(boxes, thresh, 0)
+
+
+@mistake("weight not passed on", "This is the result for a weight of 1. Does your `weight` reach `diou`?")
+def default_weight(boxes: Rows, thresh: float, weight: float) -> Rows:
+    return center_nms(boxes, thresh)
+
+
+@mistake("adds the penalty", "You suppress as if the penalty were added to the IoU. Distance should protect a box.")
+def penalty_added(boxes: Rows, thresh: float, weight: float) -> Rows:
+    return center_nms(boxes, thresh, -weight)
+
+
+@mistake(">= for >", "A DIoU here is exactly the threshold, and a box goes only when it is strictly above.")
+def at_threshold(boxes: Rows, thresh: float, weight: float) -> Rows:
+    return center_nms(boxes, thresh - 1e-9, weight)
+
+
+@mistake("not sorted", "You take the rows in the order given. The best score must have the first turn.")
+def unsorted(boxes: Rows, thresh: float, weight: float) -> Rows:
+    return in_order(boxes, thresh, weight)
+
+
+@mistake("worst first", "You begin with the lowest score. Sorting goes upwards unless it is told otherwise.")
+def worst_first(boxes: Rows, thresh: float, weight: float) -> Rows:
+    return in_order(sorted(boxes, key=lambda row: row[4]), thresh, weight)
+
+
+@mistake("ties reversed", "Equal scores must keep their input order. Sorting upwards and reversing swaps them.")
+def ties_reversed(boxes: Rows, thresh: float, weight: float) -> Rows:
+    return center_nms(boxes[::-1], thresh, weight)
+
+
+@mistake("returns input order", "These are the right rows, but they must come back best first.")
+def input_order(boxes: Rows, thresh: float, weight: float) -> Rows:
+    return sorted(center_nms(boxes, thresh, weight), key=boxes.index)
+
+
+@mistake("suppressed boxes suppress", "You drop a box because of one that was itself dropped. Only kept boxes count.")
+def dropped_suppress(boxes: Rows, thresh: float, weight: float) -> Rows:
+    rows = best_first(boxes)
+    return [row for i, row in enumerate(rows) if all(diou(row[:4], other[:4], weight) <= thresh for other in rows[:i])]
+
+
+@mistake("skips the box after a pop", "A duplicate slid past your loop when the row before it went, as in notebook 03.")
+def skips(boxes: Rows, thresh: float, weight: float) -> Rows:
+    waiting, kept = best_first(boxes), []
+    while waiting:
+        kept.append(waiting.pop(0))
+        for row in waiting:
+            if diou(kept[-1][:4], row[:4], weight) > thresh:
+                waiting.remove(row)
+    return kept
+
+
+@mistake("score passed as a corner", "A row has five numbers. If `to_center` unpacks four, give `diou` only `row[:4]`.")
+def whole_rows(boxes: Rows, thresh: float, weight: float) -> Rows:
+    for a, b in itertools.pairwise(boxes):
+        diou(a, b, weight)
+    return boxes
+
+
+def nms_case(*rows: Detection, thresh: float = 0.5, weight: float = 1.0) -> Case:
+    return {"boxes": [list(row) for row in rows], "thresh": thresh, "weight": weight}
+
+
+def clear_of_threshold(case: Case) -> bool:
+    rows = np.reshape(case["boxes"], (-1, 5))
+    return bool((np.abs(library.diou(rows[:, None], rows, case["weight"]) - case["thresh"]) > 1e-4).all())
+
+
+CAR, NEIGHBOUR, DUPLICATE = [0, 0, 20, 10, 0.9], [6, 0, 26, 10, 0.8], [2, 1, 17, 8, 0.7]
+CENTER_NMS = Exercise(
+    solution=center_nms,
+    returns=ROWS,
+    edge_cases=[
+        nms_case(CAR, NEIGHBOUR, DUPLICATE),
+        nms_case(DUPLICATE, NEIGHBOUR, CAR),
+        nms_case(CAR, NEIGHBOUR, weight=0.0),
+        nms_case(CAR, [4, 0, 24, 10, 0.8], weight=8.0),
+        nms_case([0, 0, 4, 2, 0.9], [1, 0, 3, 2, 0.8]),  # one centre, so the DIoU is exactly 0.5
+        nms_case([0, 0, 6, 6, 0.9], [1, 0, 7, 6, 0.8], [2, 0, 8, 6, 0.7], thresh=0.625),
+        nms_case([0, 0, 6, 6, 0.9], [1, 0, 7, 6, 0.8], [0, 1, 6, 7, 0.7]),
+        nms_case([1, 0, 7, 6, 0.5], [0, 0, 6, 6, 0.5], [1, 1, 7, 7, 0.5]),
+        nms_case([0, 0, 6, 6, 0.5], [1, 0, 7, 6, 0.5]),
+        nms_case(CAR, CAR),
+        nms_case([0, 0, 0, 0, 0.9], [9, 9, 9, 9, 0.8]),
+        nms_case(CAR),
+        nms_case(),
+    ],
+    random_case=lambda rng: nms_case(*random_detections(rng), thresh=random_threshold(rng), weight=random_weight(rng)),
+    shrinkers=[fewer_rows("boxes")],
+    fair=clear_of_threshold,
+    mistakes=[
+        *(plain_iou, default_weight, penalty_added, at_threshold, unsorted, worst_first, ties_reversed),
+        *(input_order, dropped_suppress, skips, whole_rows),
+    ],
+    hints=[
+        "Start from your `nms_for` of notebook 02. Only the measure of overlap changes.",
+        "Go through a copy sorted by falling score. Compare each row with the rows kept so far, and with no others.",
+        "Keep a row unless `diou(row[:4], other[:4], weight)` is above `thresh` for some kept row `other`.",
+    ],
+    draw=draw_survivors,
+    ours=OUR_NMS,
+)
+
+EXERCISES = [TO_CENTER, DISTANCE_PENALTY, DIOU, CENTER_NMS]
