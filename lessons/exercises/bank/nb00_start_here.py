@@ -1,0 +1,141 @@
+"""Notebook 00: one small exercise, on which to learn the check, hint and solution loop."""
+
+from typing import Any
+
+import numpy as np
+
+from lessons.display.palette import KEPT, REMOVED
+from lessons.display.plots import bar_scene
+from lessons.display.scene import Scene
+from lessons.exercises.box_cases import random_detections
+from lessons.exercises.model import ROWS, Case, Exercise, mistake
+from lessons.exercises.shrinking import fewer_rows, smaller_boxes
+from lessons.vocabulary import Detection
+
+Rows = list[Detection]
+
+
+def keep_confident(detections: list[Detection], cutoff: float) -> list[Detection]:
+    """A new list of the detections whose score is strictly above cutoff, in their original order."""
+    return [detection for detection in detections if detection[4] > cutoff]
+
+
+@mistake(
+    "keeps everything", "You return every detection, whatever its score. Only those above the cut-off should stay."
+)
+def everything(detections: Rows, cutoff: float) -> Rows:
+    return detections
+
+
+@mistake(">= for >", "This score is exactly equal to the cut-off. To stay, it must be strictly above.")
+def at_or_above(detections: Rows, cutoff: float) -> Rows:
+    return [row for row in detections if row[4] >= cutoff]
+
+
+INVERTED = "Your comparison is the wrong way round. The high scores are the ones to keep."
+
+
+@mistake("keeps the low scores", INVERTED)
+def below(detections: Rows, cutoff: float) -> Rows:
+    return [row for row in detections if row[4] < cutoff]
+
+
+@mistake("tests a coordinate", "You seem to test a coordinate. Python counts from 0, so the fifth number is item 4.")
+def tests_bottom_edge(detections: Rows, cutoff: float) -> Rows:
+    return [row for row in detections if row[3] > cutoff]
+
+
+@mistake("reads past the row", "A detection has five numbers. Python counts from 0, so there is no item 5.")
+def reads_item_five(detections: Rows, cutoff: float) -> Rows:
+    return [row for row in detections if row[5] > cutoff]
+
+
+@mistake(
+    "returns only the scores", "You chose the right detections, but return only their scores. Keep all five numbers."
+)
+def scores_only(detections: Rows, cutoff: float) -> list[float]:
+    return [row[4] for row in keep_confident(detections, cutoff)]
+
+
+@mistake("drops the scores", "You chose the right detections, but left out their scores. Keep all five numbers.")
+def corners_only(detections: Rows, cutoff: float) -> Rows:
+    return [row[:4] for row in keep_confident(detections, cutoff)]
+
+
+@mistake("stops at the first match", "You stop at the first confident detection. Is your `return` inside the loop?")
+def first_match(detections: Rows, cutoff: float) -> Rows:
+    return keep_confident(detections, cutoff)[:1]
+
+
+@mistake("stops after one detection", "You look at the first detection only. Is your `return` inside the loop?")
+def first_only(detections: Rows, cutoff: float) -> Rows:
+    return keep_confident(detections[:1], cutoff)
+
+
+@mistake("sorts the result", "You chose the right detections, but sorted them. Leave them in their original order.")
+def best_first(detections: Rows, cutoff: float) -> Rows:
+    return sorted(keep_confident(detections, cutoff), key=lambda row: -row[4])
+
+
+@mistake("ignores cutoff", "You compare with 0.5, whatever `cutoff` is.")
+def always_half(detections: Rows, cutoff: float) -> Rows:
+    return keep_confident(detections, 0.5)
+
+
+@mistake(
+    "removes from the list under its loop",
+    "When you remove an item from the list that you are looping over, the next one is skipped. Build a new list.",
+)
+def removes_while_looping(detections: Rows, cutoff: float) -> Rows:
+    for row in detections:
+        if row[4] <= cutoff:
+            detections.remove(row)
+    return detections
+
+
+@mistake("fails on no detections", "An empty list makes an array with no columns. With no detections, return none.")
+def column_of_nothing(detections: Rows, cutoff: float) -> Any:
+    rows = np.array(detections)
+    return rows[rows[:, 4] > cutoff]
+
+
+def draw_scores(case: Case, kept: Any) -> Scene:
+    scores = [row[4] for row in case["detections"]]
+    stays = [bool(np.isclose(score, [row[4] for row in kept]).any()) for score in scores]
+    labels, colours = ["kept" if stay else "dropped" for stay in stays], [KEPT if stay else REMOVED for stay in stays]
+    return bar_scene(scores, labels, colours, "scores (dashed: cut-off)", mark=case["cutoff"])
+
+
+def with_scores(scores: list[float], cutoff: float) -> Case:
+    return {"detections": [[3 * row, 0, 3 * row + 2, 2, score] for row, score in enumerate(scores)], "cutoff": cutoff}
+
+
+KEEP_CONFIDENT = Exercise(
+    solution=keep_confident,
+    returns=ROWS,
+    edge_cases=[
+        with_scores([0.9, 0.2], 0.5),
+        with_scores([0.6, 0.1, 0.3, 0.8], 0.5),
+        with_scores([0.7], 0.7),
+        with_scores([0.7, 0.7], 0.6),
+        with_scores([0.3, 0.4], 0.9),
+        with_scores([0.504, 0.496], 0.5),
+        {"detections": [[0, 0, 0.5, 0.25, 0.9], [0, 0, 0.5, 0.25, 0.9]], "cutoff": 0.75},
+        with_scores([], 0.5),
+    ],
+    random_case=lambda rng: {"detections": random_detections(rng, 6), "cutoff": int(rng.integers(1, 10)) / 10},
+    random_count=20,
+    shrinkers=[fewer_rows("detections"), smaller_boxes("detections")],
+    mistakes=[
+        *(everything, at_or_above, below, reads_item_five, tests_bottom_edge, scores_only, corners_only),
+        *(first_match, first_only, best_first, always_half, removes_while_looping, column_of_nothing),
+    ],
+    hints=[
+        "Start with an empty list, and look at the detections one at a time.",
+        "The score of a detection is its last number, `detection[4]`. Compare that with `cutoff`.",
+        "Inside a `for` loop, `append` the whole detection if its score is high enough. Return the list after the loop.",
+    ],
+    draw=draw_scores,
+)
+
+EXERCISES = [KEEP_CONFIDENT]

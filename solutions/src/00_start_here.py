@@ -1,0 +1,193 @@
+# %% [markdown]
+# # 00 · Start here
+#
+# How many coins are in this photo, and where is each one? You can tell at a glance. A program has only a grid of numbers
+# to go on, and a common way for it to answer is surprisingly rough: **propose** far too many boxes, give each a score,
+# and then **suppress** all but the best.
+#
+# To see it happen, click on the first grey cell of code and press **Shift + Enter**. That runs the cell and moves to the
+# next. Then run the second. The very first run may take half a minute, while the course compiles its fast loops.
+
+# %%
+import numpy as np
+
+from lessons import check, hint, nms_for, solution, warm_up, yours_or_ours
+from lessons.data.coins import coin_detections
+from lessons.display.figures import nb00 as figures
+from lessons.display.widgets import nb00 as widgets
+from lessons.vocabulary import Detection
+
+warm_up()
+
+# %%
+proposed = coin_detections()
+figures.before_and_after(proposed, nms_for(proposed, 0.3))
+
+# %% [markdown]
+# In this course you write both halves yourself, and then join them into a detector. You need to know Python and a little
+# NumPy, and nothing about computer vision. This notebook shows the problem, teaches you how the exercises work, and
+# gives you a map of the rest. It takes about **20 minutes**.
+#
+# ## Recognition and detection
+#
+# **Recognition** answers the question "what is this a picture of?" One picture goes in, and one label comes out, such as
+# "coin". **Detection** answers "what is in this picture, and where?" What comes out is a list, with a box for each
+# object. That is harder, because we do not know how long the list should be, and each object may be anywhere, at any size.
+#
+# You can turn the first into the second by asking it many times. Cut a small **window** out of the photo, ask whether it
+# shows a coin, and then move along by a pixel and ask again.
+#
+# Our recogniser is about as simple as one can be. It holds a single example of a coin, called the **template**, and gives
+# each window a **score** for how well its pattern of light and dark agrees with the template's. A perfect match scores 1,
+# no likeness scores about 0, and the opposite pattern scores −1.
+
+# %%
+figures.scored_windows()
+
+# %% [markdown]
+# The detector tries square windows of five sizes at every position, and reports all that score above 0.6. Each report is
+# a **detection**, five numbers in the order `x1, y1, x2, y2, score`. The first two are the top-left corner of the box and
+# the next two are its bottom-right corner, in pixels from the top left of the photo.
+
+# %%
+detections = proposed.tolist()
+print(f"{len(detections):,} detections. The first three:")
+for x1, y1, x2, y2, score in detections[:3]:
+    print(f"from ({x1:.0f}, {y1:.0f}) to ({x2:.0f}, {y2:.0f}), score {score:.3f}")
+
+# %% [markdown]
+# Those three are almost the same box, a few pixels apart. A window that is a little off a coin still looks much like a coin, so each coin is
+# reported over and over.
+#
+# ## Why not just be stricter?
+#
+# The obvious cure is to raise the **cut-off**, the score that a detection must beat.
+#
+# **Predict first.** Is there a cut-off that leaves exactly one box on each of the 24 coins? Decide, and then run the cell
+# and drag the slider. The course asks for a prediction before each of these interactive pictures, or **widgets**, because
+# a wrong one shows you just what you had not yet understood.
+
+# %%
+widgets.detector_explorer()
+
+# %% [markdown]
+# Things to try:
+#
+# 1. Raise the cut-off until the first coin is missed. How many boxes are left?
+# 2. Go on until there are about 24 boxes. How many coins do they cover?
+# 3. Go back to 0.70, and tick *Suppress duplicates*. Does the exact cut-off still matter?
+#
+# <details><summary>What you should see (click to open)</summary>
+#
+# No cut-off works. The first coin is lost at 0.76, with 321 boxes still on the photo. At 0.85 there are 28 boxes, but they
+# cover only 6 coins. A duplicate on one coin can score more than the best box on another, and a cut-off cannot
+# know that it is a duplicate, because it looks at each box alone.
+#
+# Suppression compares each box with those that overlap it, and keeps the best of them. With it, every cut-off from 0.60
+# to 0.75 gives 24 boxes on 24 coins. Its full name is **non-maximum suppression**, or **NMS**.
+#
+# </details>
+
+# %% [markdown]
+# ## How the exercises work
+#
+# A cut-off cannot remove duplicates, but detectors still use one to discard hopeless boxes. It makes a good first
+# exercise.
+#
+# ### Exercise: keep the confident detections
+#
+# `detections` is a list, in which each detection is a list of five numbers. Return a new list of those whose score is
+# strictly above `cutoff`, in their original order, and leave the input unchanged. If none qualifies, return an empty list.
+# The annotations after the colons and the arrow only describe what goes in and what comes out.
+#
+# Get it wrong on purpose first, to see what that looks like:
+#
+# 1. Run the next two cells as they are. The check says that the exercise is not attempted.
+# 2. Replace the `...` with `return detections`, and run both again. The check tries your function on many inputs. It shows
+#    a small one that goes wrong, draws it, and names the mistake if it knows it.
+# 3. Now write a real answer, and run both cells until the check passes.
+
+# %% tags=["exercise"]
+from lessons.exercises.bank.nb00_start_here import keep_confident
+
+# %% [markdown]
+# The check looks at what your function does, and not at how it is written, so loops and NumPy are equally welcome. Try as
+# often as you like. After each edit, run the function's cell again, or the check will still see the old version.
+#
+# When you are stuck, ask for a hint. Each time you run this cell it gives away a little more.
+
+# %%
+hint("keep_confident")
+
+# %% [markdown]
+# After the last hint there is our own answer, which appears only if you ask. Add a cell with the **+** button in the
+# toolbar, type `solution("keep_confident")`, and run it. It is worth reading after you have passed, too, to compare.
+#
+# An unfinished exercise never blocks the rest of a notebook. Later cells call `yours_or_ours`, which picks your function
+# if it passes and ours if not, and says which.
+
+# %%
+my_keep_confident = yours_or_ours("keep_confident", keep_confident)
+for cutoff in [0.6, 0.7, 0.8, 0.9]:
+    confident = my_keep_confident(detections, cutoff)
+    print(f"above {cutoff}: {len(confident):>5,} boxes, {len(nms_for(confident, 0.3)):>2} after suppression")
+
+# %% [markdown]
+# The last two lines show where this detector breaks. Suppression can only remove boxes, so it cannot bring back a coin
+# that the cut-off has lost. Also, square windows and one template suit coins and little else. A cat can be any shape, and
+# trying every shape at every position costs far too much. Part II is about finding a short list of boxes worth scoring.
+#
+# ## Running cells and saving your work
+#
+# The cells of a notebook share one Python process, called the **kernel**. It knows only what you have run, in the order
+# that you ran it, so work from top to bottom.
+#
+# | If | Then |
+# |---|---|
+# | you get a `NameError`, or come back another day | click where you left off, and choose *Run → Run All Above Selected Cell* |
+# | a cell shows `[*]` and never finishes | choose *Kernel → Interrupt Kernel* |
+# | a widget is blank or does not respond | run its cell again; on a web page such as GitHub it is only a still picture |
+# | nothing makes sense any more | choose *Kernel → Restart Kernel and Run All Cells*; your code stays |
+#
+# `lessons start` gives you your own copies of the notebooks, in the folder `work/` unless you name another. Your answers
+# are saved in those files, every couple of minutes and whenever you press **Ctrl + S** (**Cmd + S** on a Mac). To see how
+# far you have come, run `lessons grade work` from the folder where you ran `lessons start`.
+#
+# ## The map
+#
+# Take the notebooks in order. After this one, each needs 30 to 60 minutes.
+#
+# | Notebook | The question that it answers |
+# |:--|:--|
+# | [00 · Start here](00_start_here.ipynb) | What is detection? |
+# | **Part I: too many boxes** | |
+# | [01 · Boxes and IoU](01_boxes_and_iou.ipynb) | How alike are two boxes? |
+# | [02 · Greedy NMS](02_greedy_nms.ipynb) | How do we keep one box for each object? |
+# | [03 · The pop-in-loop bug](03_pop_in_loop_bug.ipynb) | Why does a natural way to write that go wrong? |
+# | [04 · Centre-distance NMS](04_center_distance_nms.ipynb) | Can centres tell a neighbour from a duplicate? |
+# | [05 · Gaussian-weighted NMS](05_gaussian_weighted_nms.ipynb) | What if the middle of a box counts for more? |
+# | [06 · Soft-NMS](06_soft_nms.ipynb) | What if we lower scores instead of removing boxes? |
+# | [07 · Which NMS wins?](07_which_nms_wins.ipynb) | How do we measure which method is better? |
+# | **Part II: where boxes come from** | |
+# | [08 · Sliding windows](08_sliding_windows.ipynb) | Why not try every box? |
+# | [09 · Graph segmentation](09_graph_segmentation.ipynb) | How do we cut a photo into regions of similar pixels? |
+# | [10 · Colour similarity](10_colour_similarity.ipynb) | Do two regions have the same colours? |
+# | [11 · Texture similarity](11_texture_similarity.ipynb) | Do they have the same grain? |
+# | [12 · Size and fill](12_size_and_fill.ipynb) | Are they small, and do they fit together? |
+# | [13 · Hierarchical grouping](13_hierarchical_grouping.ipynb) | How do regions grow into objects? |
+# | [14 · Selective search](14_selective_search.ipynb) | How does all that become a short list of boxes? |
+# | **Part III: together** | |
+# | [15 · A detector](15_a_detector.ipynb) | How do proposing, scoring and suppressing fit together? |
+# | [16 · Making it fast](16_making_it_fast.ipynb) | Where does the time go, and how do we get it back? |
+#
+# ## Recap
+#
+# - Recognition gives a picture one label. Detection gives a box and a score for each object in it.
+# - A simple detector proposes many boxes, scores them, and suppresses the duplicates. A cut-off alone cannot do that.
+# - For each exercise: write, run, `check`. Then `hint` if you are stuck, and `solution` last.
+#
+# **Sources.** The score is normalised cross-correlation, from scikit-image's `match_template`, which follows Lewis, *Fast
+# Normalized Cross-Correlation* (1995). The photo, of Greek coins from Pompeii, is from the Brooklyn Museum and comes with
+# scikit-image. The true boxes used to count found coins are model-labelled.
+#
+# **Next:** [01 · Boxes and IoU](01_boxes_and_iou.ipynb), where "almost the same box" becomes a number.
