@@ -23,6 +23,7 @@ dependencies:
   - pillow-heif>=0.21
   - platformdirs>=4.2
   - psutil>=6.0
+  - pyyaml>=6.0.2
   - scikit-image>=0.25
   - scipy>=1.14
   - tqdm>=4.66

@@ -40,6 +40,7 @@ from .algorithms.suppression import trace_nms as trace_nms
 from .algorithms.windows import sliding_windows as sliding_windows
 from .algorithms.windows import window_sizes as window_sizes
 from .course.warm_up import warm_up as warm_up
+from .data.datasets.reader import read_dataset as read_dataset
 from .data.image_files import read_image as read_image
 from .data.photos import photo as photo
 from .data.scenes import shape_scene as shape_scene

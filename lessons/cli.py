@@ -6,6 +6,8 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
+from lessons.display.terminal import printable
+
 
 def start(options: argparse.Namespace) -> int:
     from lessons.course.start import course_notebooks, launch, lay_out
@@ -25,6 +27,20 @@ def grade(options: argparse.Namespace) -> int:
 
     files = {"csv_file": options.csv, "summary_file": options.summary}
     return grade(options.paths, by_notebook(), as_json=options.json, strict=options.strict, **files)
+
+
+def propose(options: argparse.Namespace) -> int:
+    from lessons.commands.propose import propose
+
+    propose(options.image, options.mode, options.ranking, options.top, options.json, options.out)
+    return 0
+
+
+def evaluate(options: argparse.Namespace) -> int:
+    from lessons.commands.evaluate import evaluate
+
+    evaluate(options.dataset, options.mode, options.ranking, options.split, options.json, options.out)
+    return 0
 
 
 def build(options: argparse.Namespace) -> int:
@@ -53,6 +69,23 @@ def make_parser() -> argparse.ArgumentParser:
     command.add_argument("--summary", type=Path, metavar="FILE", help="append a Markdown summary to this file")
     command.set_defaults(run=grade)
 
+    search = argparse.ArgumentParser(add_help=False)
+    search.add_argument("--mode", choices=["single", "fast", "quality"], default="fast", help="default: fast")
+    search.add_argument("--ranking", choices=["evidence", "paper"], default="evidence", help="default: evidence")
+    search.add_argument("--json", action="store_true", help="print JSON")
+
+    command = commands.add_parser("propose", parents=[search], help="run selective search on a photo")
+    command.add_argument("image", type=Path, metavar="IMAGE")
+    command.add_argument("--top", type=int, metavar="N", help="how many boxes to show (default: 20, and all in JSON)")
+    command.add_argument("--out", type=Path, metavar="PICTURE", help="save the photo with those boxes drawn on it")
+    command.set_defaults(run=propose)
+
+    command = commands.add_parser("evaluate", parents=[search], help="score selective search on a data set")
+    command.add_argument("dataset", type=Path, metavar="DATASET", help="Pascal VOC, COCO or YOLO")
+    command.add_argument("--split", metavar="NAME", help="only this part of it, such as test")
+    command.add_argument("--out", type=Path, metavar="PICTURE", help="save the recall curves")
+    command.set_defaults(run=evaluate)
+
     command = commands.add_parser("build", help="for authors: make notebooks/ and solutions/ from solutions/src/")
     command.add_argument("only", nargs="*", metavar="NUMBER", help="build just these notebooks, such as 01")
     command.add_argument("--force", action="store_true", help="run them again even if their source is unchanged")
@@ -67,7 +100,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         return options.run(options)
     except (OSError, ValueError) as error:
-        print("lessons:", " ".join(str(error).split("\n")), file=sys.stderr)
+        words = f"{error.filename}: {error.strerror}" if isinstance(error, OSError) and error.filename else str(error)
+        print("lessons:", printable(words.replace("\n", " ")), file=sys.stderr)
         return 2
     except KeyboardInterrupt:
         print("\nlessons: stopped", file=sys.stderr)

@@ -1,6 +1,9 @@
 """Compile or load every kernel up front, so that no slider ever waits for the compiler."""
 
-from typing import Any
+import contextlib
+import sys
+from collections.abc import Iterator
+from typing import Any, TextIO
 
 import numpy as np
 from numba.core import event
@@ -11,15 +14,25 @@ import lessons
 class Announcer(event.Listener):
     """Speaks up the first time that Numba has to compile, which it does only when its cache has no answer."""
 
-    compiled = False
+    def __init__(self, stream: TextIO) -> None:
+        self.stream, self.compiled = stream, False
 
     def on_start(self, _: Any) -> None:
         if not self.compiled:
-            print("Compiling the course's fast loops. This happens once, and takes about half a minute.", flush=True)
+            message = "Compiling the course's fast loops. This happens once, and takes about half a minute."
+            print(message, file=self.stream, flush=True)
         self.compiled = True
 
     def on_end(self, _: Any) -> None:
         pass
+
+
+@contextlib.contextmanager
+def announcing(stream: TextIO | None = None) -> Iterator[Announcer]:
+    """Say so, on standard error unless told otherwise, if anything inside has to be compiled."""
+    announcer = Announcer(stream or sys.stderr)
+    with event.install_listener("numba:compile", announcer):
+        yield announcer
 
 
 def call_every_kernel() -> None:
@@ -37,8 +50,7 @@ def call_every_kernel() -> None:
 
 def warm_up() -> None:
     """Make the library ready. The first time after an install or update this compiles it, and says so."""
-    announcer = Announcer()
-    with event.install_listener("numba:compile", announcer):
+    with announcing(sys.stdout) as announcer:
         call_every_kernel()
     if announcer.compiled:
         print("Compiled.", flush=True)

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 import pillow_heif
-from PIL import Image, ImageOps, UnidentifiedImageError
+from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 
 from lessons.algorithms.images import MOST_PIXELS, as_picture
 from lessons.vocabulary import Array
@@ -49,6 +49,14 @@ def opened(source: Source, name: str = "") -> Iterator[Image.Image]:
             raise ValueError(f"{name}: {str(error).strip()}") from None
         finally:
             Image.MAX_IMAGE_PIXELS = usual
+
+
+def image_size(path: Source) -> tuple[int, int]:
+    """The upright width and height, from the file's header."""
+    with opened(path) as picture:
+        # Pillow turns a TIFF's size by itself. For a PNG, Image's own getexif looks at the header and decodes nothing.
+        orientation = Image.Image.getexif(picture).get(ExifTags.Base.Orientation)
+        return picture.size[::-1] if orientation in (5, 6, 7, 8) and picture.format != "TIFF" else picture.size
 
 
 def eight_bit_rgb(picture: Image.Image) -> Image.Image:

@@ -124,7 +124,7 @@ def judge_behaviour(exercise: Exercise, observe: Callable[[Case], Observation]) 
         expected, actual = expected or observe_ours(exercise, exercise.solution, case), observe(case)
         return Trial(case, expected, actual, not actual.matches(expected, exercise.tolerance))
 
-    trials = []
+    trials: list[Trial] = []
     for case, expected in on_every_case(exercise, exercise.solution):
         trial = attempt(case, expected)
         run = trial.actual
@@ -139,6 +139,8 @@ def judge_behaviour(exercise: Exercise, observe: Callable[[Case], Observation]) 
             )
             return failure(exercise, "blank helper", [words])
         if trial.actual.kind == ENDLESS:  # each further try would cost as long again
+            if any(earlier.wrong for earlier in trials):
+                break
             lines = wording.what_happened(exercise, trial.case, trial.expected, trial.actual)
             return failure(exercise, ENDLESS, lines, scenes=pictures(exercise, trial))
         trials.append(trial)

@@ -1,8 +1,6 @@
 """The `lessons grade` command."""
 
-import contextlib
 import glob
-import sys
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -11,7 +9,7 @@ from tqdm import tqdm
 
 from lessons.course.grading import reports
 from lessons.course.grading.marking import Course, Marks, mark
-from lessons.course.warm_up import warm_up
+from lessons.course.warm_up import announcing, call_every_kernel
 from lessons.exercises.result import FAILED, NOT_ATTEMPTED
 
 
@@ -27,8 +25,8 @@ def find_submissions(patterns: Sequence[str]) -> list[Path]:
 
 
 def mark_all(paths: Sequence[Path], course: Course) -> list[Marks]:
-    with contextlib.redirect_stdout(sys.stderr):
-        warm_up()
+    with announcing():
+        call_every_kernel()
     # Threads are enough, since each one waits on a worker process of its own.
     parallel = joblib.Parallel(n_jobs=-1, prefer="threads", return_as="generator")
     marked = parallel(joblib.delayed(mark)(path, course) for path in paths)

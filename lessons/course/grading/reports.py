@@ -10,12 +10,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from lessons.course.grading.marking import Course, Marks
+from lessons.display.terminal import printable
 from lessons.exercises.result import FAILED, NOT_ATTEMPTED, PASSED, Result
-
-
-def printable(text: str) -> str:
-    """Without control characters, which a terminal would obey, and halves of characters, which cannot be saved."""
-    return re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff]", "?", text)
 
 
 def by_notebook(marks: Marks, course: Course) -> Iterator[tuple[str, list[Result]]]:

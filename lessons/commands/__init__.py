@@ -1,0 +1,1 @@
+"""The commands that run selective search on your own photos and data sets."""

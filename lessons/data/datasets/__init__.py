@@ -1,0 +1,1 @@
+"""Readers for Pascal VOC, COCO and YOLO data sets."""
