@@ -6,6 +6,7 @@ dependencies:
   - python>=3.11
   - anywidget>=0.9.13
   - cloudpickle>=3.0
+  - huggingface_hub>=0.27
   - ipykernel>=6.29
   - ipython>=8.24
   - ipywidgets>=8.1.5
@@ -24,6 +25,7 @@ dependencies:
   - platformdirs>=4.2
   - psutil>=6.0
   - pyyaml>=6.0.2
+  - safetensors>=0.4.5
   - scikit-image>=0.25
   - scipy>=1.14
   - tqdm>=4.66

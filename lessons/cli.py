@@ -71,7 +71,7 @@ def make_parser() -> argparse.ArgumentParser:
 
     search = argparse.ArgumentParser(add_help=False)
     search.add_argument("--mode", choices=["single", "fast", "quality"], default="fast", help="default: fast")
-    search.add_argument("--ranking", choices=["evidence", "paper"], default="evidence", help="default: evidence")
+    search.add_argument("--ranking", choices=["coverage", "paper"], default="coverage", help="default: coverage")
     search.add_argument("--json", action="store_true", help="print JSON")
 
     command = commands.add_parser("propose", parents=[search], help="run selective search on a photo")

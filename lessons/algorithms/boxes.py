@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 from lessons.algorithms.compiling import kernel
 from lessons.algorithms.inputs import as_box_stack, as_boxes, as_number, as_sigma, require_boxes, require_choice
 from lessons.algorithms.measures import CENTER, GAUSSIAN, IOU, corners, pair_iou, pair_overlap
+from lessons.algorithms.threads import in_parallel, shares_of
 from lessons.vocabulary import Array
 
 FORMATS = ("xyxy", "xywh", "cxcywh")
@@ -76,12 +77,16 @@ def fill_iou_matrix(a: Array, columns: Array, matrix: Array) -> None:
             row[j] = pair_iou(box, (x1[j], y1[j], x2[j], y2[j]))
 
 
+def iou_table(a: Array, b: Array, dtype: type) -> Array:
+    columns, matrix = b[:, :4].T.copy(), np.empty((len(a), len(b)), dtype)
+    parts = shares_of(len(a), worth_it=matrix.size > 500_000)
+    in_parallel(lambda rows: fill_iou_matrix(a[rows], columns, matrix[rows]), parts)
+    return matrix
+
+
 def iou_matrix(a: ArrayLike, b: ArrayLike) -> Array:
     """The (N, M) IoUs of every box in `a`, (N, 4), with every box in `b`, (M, 4) (notebook 01)."""
-    a, b = as_boxes(a, "a"), as_boxes(b, "b")
-    matrix = np.empty((len(a), len(b)))
-    fill_iou_matrix(a, b[:, :4].T.copy(), matrix)
-    return matrix
+    return iou_table(as_boxes(a, "a"), as_boxes(b, "b"), np.float64)
 
 
 def convert_boxes(boxes: ArrayLike, source: str, target: str) -> Array:

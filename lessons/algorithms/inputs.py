@@ -1,6 +1,7 @@
 """Turn what callers pass into fresh float64 arrays, or say what is wrong with it."""
 
 import math
+from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -123,7 +124,7 @@ def as_count(value: Any, name: str, least: int = 0) -> int:
     number = as_number(value, name, least)
     if not number.is_integer():
         raise ValueError(f"{name} is {value}, but must be a whole number")
-    return int(number)
+    return int(value) if isinstance(value, Integral) else int(number)
 
 
 def require_choice(value: str, name: str, choices: Any) -> None:

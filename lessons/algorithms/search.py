@@ -12,7 +12,7 @@ from lessons.algorithms.colour_spaces import SPACES
 from lessons.algorithms.grouping import MergeTree, merge_by_terms
 from lessons.algorithms.images import as_picture, shrink_to
 from lessons.algorithms.inputs import as_count, as_number, require_choice
-from lessons.algorithms.ranking import RANKINGS
+from lessons.algorithms.ranking import RANKINGS, pool
 from lessons.algorithms.regions import SIGMA, measure_regions, texture_codes, touching
 from lessons.algorithms.segmentation import blur, segment_graph, sorted_graph
 from lessons.algorithms.similarity import as_switches
@@ -71,16 +71,17 @@ def hierarchies(image: ArrayLike, mode: str | Strategy = "fast") -> list[MergeTr
 
 
 def selective_search(
-    image: ArrayLike, mode: str | Strategy = "fast", *, ranking: str = "paper", max_side: int = 640, seed: int = 0
+    image: ArrayLike, mode: str | Strategy = "fast", *, ranking: str = "coverage", max_side: int = 640, seed: int = 0
 ) -> Array:
     """Boxes that may hold objects: (N, 4) integers in the image's own pixels, best first, with no duplicates.
 
     `mode` is "single", "fast", "quality" or a `Strategy`. An image larger than `max_side` is searched at that size.
     Boxes under 20 pixels on a side, at that size, are dropped, but the whole image is always kept.
+    `ranking` orders the same boxes by "coverage", or as the "paper" does, which is partly at random, by `seed`.
     """
     require_choice(ranking, "ranking", RANKINGS)
-    strategy, rng = as_strategy(mode), np.random.default_rng(as_count(seed, "seed"))
+    strategy, seed = as_strategy(mode), as_count(seed, "seed")
     original = as_picture(image)
     picture = shrink_to(original, as_count(max_side, "max_side", 1))
-    boxes = RANKINGS[ranking](grow_trees(picture, strategy), picture, rng)
+    boxes = RANKINGS[ranking](*pool(grow_trees(picture, strategy)), seed)
     return np.rint(boxes * np.tile(np.divide(original.size, picture.size), 2)).astype(np.int64)

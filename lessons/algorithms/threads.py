@@ -21,3 +21,9 @@ def in_parallel(function: Callable[[Any], Result], jobs: Sequence[Any]) -> list[
         return list(map(function, jobs))
     with ThreadPoolExecutor(workers) as pool:
         return list(pool.map(function, jobs))
+
+
+def shares_of(length: int, worth_it: bool) -> list[slice]:
+    """A slice of `range(length)` for each thread, or one slice if the job is too small to be worth sharing."""
+    count = thread_count() if worth_it else 1
+    return [slice(length * part // count, length * (part + 1) // count) for part in range(count)]
