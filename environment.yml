@@ -11,7 +11,10 @@ dependencies:
   - ipython>=8.24
   - ipywidgets>=8.1.5
   - joblib>=1.4
+  - jupyter_client>=8.6
+  - jupyter_core>=5.7
   - jupyterlab>=4.3
+  - jupyterlab_server>=2.27
   - jupytext>=1.16.4
   - lazy-loader>=0.4
   - matplotlib-base>=3.9

@@ -24,12 +24,12 @@ def cache_folder() -> Path:
 
 @functools.cache
 def fingerprint(module_name: str) -> str:
-    """A hash of a module's source and of every module of ours whose functions it imports."""
+    """A hash of Numba's version, of a module's source, and of every module of ours whose functions it imports."""
     module = sys.modules[module_name]
     sources = {value.__module__ for value in vars(module).values() if callable(value) and hasattr(value, "__module__")}
     imported = {name for name in sources if str(name).startswith("lessons.")} - {module_name}
     digest = hashlib.sha256(Path(str(module.__file__)).read_bytes())
-    digest.update("".join(map(fingerprint, sorted(imported))).encode())
+    digest.update("".join([numba.__version__, *map(fingerprint, sorted(imported))]).encode())
     return digest.hexdigest()[:12]
 
 

@@ -1,0 +1,108 @@
+"""NMS and IoU against their peers."""
+
+import functools
+from pathlib import Path
+from typing import Any
+
+import cv2
+import numpy as np
+
+import lessons
+from benchmarks.box_peers import as_rects, iou_peers, nms_peers
+from benchmarks.timing import Race, race, report
+from lessons.data.box_clouds import clustered, mixed, scattered
+from lessons.vocabulary import Array
+
+SCENES = {"clustered": clustered, "scattered": scattered, "mixed sizes": mixed}
+THRESH = 0.5
+
+
+def split(rows: Array) -> tuple[Array, Array]:
+    """Boxes and scores in float32, as a network gives them. Ranks stand in for the scores, so that none tie."""
+    ranks = (-rows[:, 4]).argsort(kind="stable").argsort()
+    return rows[:, :4].astype(np.float32), (1 - ranks / len(rows)).astype(np.float32)
+
+
+def same_boxes(found: Race) -> str:
+    def differences(name: str) -> int:
+        pairs = zip(found.results["ours"], found.results[name])
+        return sum(len(set(ours.tolist()) ^ set(np.ravel(theirs).tolist())) for ours, theirs in pairs)
+
+    others = [f"{name} differs on {count}" for name in found.results if (count := differences(name))]
+    return "yes" if not others else "; ".join(others)
+
+
+def race_nms(scenes: list[Array], class_count: int = 0) -> Race:
+    inputs = []
+    for boxes, scores in map(split, scenes):
+        classes = np.random.default_rng(0).integers(class_count, size=len(boxes)) if class_count else None
+        ours = functools.partial(lessons.nms, boxes, scores, THRESH, classes=classes)
+        inputs.append({"ours": ours, **nms_peers(boxes, scores, THRESH, classes)})
+    return race(inputs)
+
+
+def nms(seed: int, faces: Path | None) -> None:
+    for count in (10, 100):
+        for name, scene in SCENES.items():
+            found = race_nms([scene(count, seed + offset) for offset in range(3)])
+            report(
+                f"`nms`, {count} {name}", found, 1, same_boxes(found), min("OpenCV", "onnxruntime", key=found.median)
+            )
+    for count in (1000, 10_000, 100_000):
+        seeds = range(seed, seed + (3 if count < 100_000 else 1))
+        for name, scene in SCENES.items():
+            found = race_nms([scene(count, one) for one in seeds])
+            report(f"`nms`, {count:,} {name}", found, 2, same_boxes(found))
+        found = race_nms([mixed(count, one) for one in seeds], class_count=80)
+        report(f"`nms`, {count:,} mixed, 80 classes", found, 2, same_boxes(found))
+    if faces:
+        x, y, side, score = np.loadtxt(faces, delimiter=",", skiprows=1).T
+        found = race_nms([np.column_stack([x, y, x + side, y + side, score])])
+        report(f"`nms`, {len(x):,} face windows", found, 2, same_boxes(found))
+
+
+def variants(seed: int) -> None:
+    functions: dict[str, Any] = {
+        "nms_for": lessons.nms_for,
+        "center_nms": lessons.center_nms,
+        "gaussian_nms": lambda rows, thresh: lessons.gaussian_nms(rows, 1.0, thresh),
+    }
+    for function_name, function in functions.items():
+        for name, scene in SCENES.items():
+            boxes, scores = split(scene(10_000, seed))
+            ours = functools.partial(function, np.column_stack([boxes, scores]), THRESH)
+            found = race([{"ours": ours, "OpenCV": nms_peers(boxes, scores, THRESH)["OpenCV"]}])
+            same = np.array_equal(found.results["ours"][0][:, :4], boxes[found.results["OpenCV"][0]])
+            verdict = "another rule" if function_name != "nms_for" else "yes" if same else "no"
+            report(f"`{function_name}`, 10,000 {name}", found, 1, verdict)
+
+
+def soft(seed: int) -> None:
+    for count in (1000, 10_000):
+        for number, method in enumerate(["linear", "gaussian"], 1):  # OpenCV's numbers for them
+            for name, scene in SCENES.items():
+                boxes, scores = split(scene(count, seed).round(9))
+                rows = np.column_stack([boxes.round(), scores, np.arange(count)])  # OpenCV takes whole numbers only
+                rects = as_rects(rows[:, :4]).astype(np.int32)
+                ours = functools.partial(lessons.soft_nms, rows, 0.3, 0.5, 0.001, method)
+                theirs = functools.partial(cv2.dnn.softNMSBoxes, rects, scores, 0.001, 0.3, 0, 0.5, number)
+                found = race([{"ours": ours, "OpenCV": theirs}])
+                kept, (their_scores, their_rows) = found.results["ours"][0], found.results["OpenCV"][0]
+                gaps = np.bincount(kept[:, 5].astype(int), kept[:, 4], count) - np.bincount(
+                    their_rows, their_scores, count
+                )
+                differing = int((np.abs(gaps) > 1e-4).sum())
+                report(
+                    f"`soft_nms` {method}, {count:,} {name}",
+                    found,
+                    4,
+                    f"{differing} scores differ" if differing else "yes",
+                )
+
+
+def iou(seed: int) -> None:
+    for dtype in ("float32", "float64"):
+        a, b = (mixed(2000, seed + offset)[:, :4].astype(dtype) for offset in range(2))
+        found = race([{"ours": functools.partial(lessons.iou_matrix, a, b), **iou_peers(a, b)}], rounds=15)
+        same = np.allclose(found.results["ours"][0], 1 - found.results["powerboxes"][0], atol=1e-5)
+        report(f"`iou_matrix`, 2,000 x 2,000 {dtype}", found, 2, "yes" if same else "no")
