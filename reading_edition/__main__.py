@@ -1,0 +1,25 @@
+"""Build the site into `site/`. A warning or a broken link fails the build."""
+
+import tempfile
+from pathlib import Path
+
+from sphinx.cmd.build import build_main
+
+from reading_edition.links import broken_links
+from reading_edition.pages import gather
+
+
+def main() -> int:
+    here = Path(__file__).parent
+    site = here.parent / "site"
+    with tempfile.TemporaryDirectory() as scratch:
+        source = Path(scratch, "source")
+        gather(here.parent, source)
+        status = build_main(["-q", "-W", "-c", str(here), "-d", str(Path(scratch, "trees")), str(source), str(site)])
+    broken = broken_links(site)
+    print(*(f"Broken link in {link}" for link in broken), f"Open {site / 'index.html'}", sep="\n")
+    return status or int(bool(broken))
+
+
+if __name__ == "__main__":
+    raise SystemExit(main())

@@ -1,0 +1,75 @@
+"""Gather the site's pages: the README, the solved notebooks, the docs and the API reference."""
+
+import inspect
+import shutil
+from pathlib import Path
+
+import nbformat
+from nbformat import NotebookNode
+from nbformat.v4 import new_markdown_cell
+
+import lessons
+from lessons.course.build import WIDGET
+
+PARTS = {
+    "Part I: too many boxes": range(8),
+    "Part II: where boxes come from": range(8, 15),
+    "Part III: together": range(15, 17),
+}
+TOPICS = {"algorithms": "Algorithms", "data": "Photos and data sets", "exercises": "Exercises", "course": "The course"}
+
+
+def for_reading(solved: NotebookNode, blank: NotebookNode) -> NotebookNode:
+    """Each exercise as its blank with the solution folded under it, and each widget as its still picture."""
+    cells = []
+    for cell, unsolved in zip(solved.cells, blank.cells, strict=True):
+        if "exercise" in cell.metadata.get("tags", []):
+            folded = f"<details><summary>Solution</summary>\n\n```python\n{cell.source}\n```\n\n</details>"
+            cells.append(new_markdown_cell(f"```python\n{unsolved.source}\n```\n\n{folded}"))
+            continue
+        if cell.cell_type == "code" and cell.source.startswith("check("):
+            continue
+        cells.append(cell)
+        for output in cell.get("outputs", []):
+            for details in output.get("metadata", {}).values():
+                if isinstance(details, dict) and "alt" in details:
+                    cell.metadata["mystnb"] = {"image": {"alt": details["alt"], "width": f"{details['width']}px"}}
+            if output.get("data", {}).pop(WIDGET, None):
+                cells.append(
+                    new_markdown_cell("*This is a still picture. In the notebook it is a widget that you can work.*")
+                )
+    return nbformat.v4.new_notebook(cells=cells, metadata=solved.metadata)
+
+
+def api_reference() -> str:
+    lines = ["API reference", "=============", "", "Import each of these with `from lessons import ...`.", ""]
+    for package, title in TOPICS.items():
+        lines += [title, "-" * len(title), ""]
+        for name in lessons.__all__:  # type: ignore[attr-defined]
+            value = getattr(lessons, name)
+            if value.__module__.split(".")[1] == package:
+                lines += [f".. auto{'class' if inspect.isclass(value) else 'function'}:: lessons.{name}", ""]
+    return "\n".join(lines)
+
+
+def contents(caption: str, pages: list[str]) -> str:
+    return "\n".join(["", "```{toctree}", f":caption: '{caption}'", ":hidden:", "", *pages, "```", ""])
+
+
+def gather(root: Path, folder: Path) -> None:
+    """Keep the repository's layout, so that the links between files hold."""
+    shutil.copytree(root / "docs", folder / "docs")
+    shutil.copy(root / "CHANGELOG.md", folder)
+    (folder / "solutions").mkdir()
+    notebooks = sorted((root / "solutions").glob("*.ipynb"))
+    for path in notebooks:
+        page = for_reading(nbformat.read(path, 4), nbformat.read(root / "notebooks" / path.name, 4))
+        nbformat.write(page, folder / "solutions" / path.name)
+    (folder / "api.rst").write_text(api_reference(), encoding="utf-8")
+    front = (root / "README.md").read_text(encoding="utf-8")
+    for caption, numbers in PARTS.items():
+        front += contents(caption, [f"solutions/{path.stem}" for path in notebooks if int(path.name[:2]) in numbers])
+    front += contents(
+        "Reference", [*(f"docs/{path.stem}" for path in sorted(root.glob("docs/*.md"))), "api", "CHANGELOG"]
+    )
+    (folder / "index.md").write_text(front, encoding="utf-8")
