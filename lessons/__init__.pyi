@@ -44,6 +44,7 @@ from .data.datasets.reader import read_dataset as read_dataset
 from .data.image_files import read_image as read_image
 from .data.photos import photo as photo
 from .data.scenes import shape_scene as shape_scene
+from .exercises.catalog import add_exercises as add_exercises
 from .exercises.learner import check as check
 from .exercises.learner import hint as hint
 from .exercises.learner import solution as solution

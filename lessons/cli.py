@@ -23,8 +23,10 @@ def start(options: argparse.Namespace) -> int:
 
 def grade(options: argparse.Namespace) -> int:
     from lessons.course.grading.grade import grade
-    from lessons.exercises.catalog import by_notebook
+    from lessons.exercises.catalog import add_exercises, by_notebook
 
+    for path in options.exercises:
+        add_exercises(path)
     files = {"csv_file": options.csv, "summary_file": options.summary}
     return grade(options.paths, by_notebook(), as_json=options.json, strict=options.strict, **files)
 
@@ -41,6 +43,12 @@ def evaluate(options: argparse.Namespace) -> int:
 
     evaluate(options.dataset, options.mode, options.ranking, options.split, options.json, options.out)
     return 0
+
+
+def doctor(options: argparse.Namespace) -> int:
+    from lessons.course.doctor import doctor
+
+    return doctor()
 
 
 def build(options: argparse.Namespace) -> int:
@@ -67,6 +75,7 @@ def make_parser() -> argparse.ArgumentParser:
     command.add_argument("--json", action="store_true", help="print the results as JSON")
     command.add_argument("--csv", type=Path, metavar="FILE", help="save a row of marks for each PATH")
     command.add_argument("--summary", type=Path, metavar="FILE", help="append a Markdown summary to this file")
+    command.add_argument("--exercises", action="append", default=[], metavar="FILE", help="add exercises of your own")
     command.set_defaults(run=grade)
 
     search = argparse.ArgumentParser(add_help=False)
@@ -85,6 +94,9 @@ def make_parser() -> argparse.ArgumentParser:
     command.add_argument("--split", metavar="NAME", help="only this part of it, such as test")
     command.add_argument("--out", type=Path, metavar="PICTURE", help="save the recall curves")
     command.set_defaults(run=evaluate)
+
+    command = commands.add_parser("doctor", help="check the kernel, the widget extensions and the compile cache")
+    command.set_defaults(run=doctor)
 
     command = commands.add_parser("build", help="for authors: make notebooks/ and solutions/ from solutions/src/")
     command.add_argument("only", nargs="*", metavar="NUMBER", help="build just these notebooks, such as 01")

@@ -148,17 +148,17 @@ def run_guarded(function: Callable[..., Any], arguments: Sequence[Any], forbidde
 
     def on_call(frame: FrameType, event: str, _: Any) -> Any:
         code = frame.f_code
-        if is_learners(code):
-            if not code.co_name.startswith("<") and is_blank(code):
-                run.blank_helper = code.co_name
-            for name in code.co_names if compiled else ():  # a call to compiled code leaves no frame to see
-                run.borrowed = compiled.get(id(frame.f_globals.get(name)), run.borrowed)
-            return on_line
         if id(code) in forbidden_code and frame.f_back:
             caller = frame.f_back.f_code
             if caller is call.__code__ or not caller.co_filename.startswith(PACKAGE):
                 run.borrowed = code.co_name
-        return None
+        if not is_learners(code):
+            return None
+        if not code.co_name.startswith("<") and is_blank(code):
+            run.blank_helper = code.co_name
+        for name in code.co_names if compiled else ():  # a call to compiled code leaves no frame to see
+            run.borrowed = compiled.get(id(frame.f_globals.get(name)), run.borrowed)
+        return on_line
 
     output, earlier_tracer = Capped(), sys.gettrace()
     try:

@@ -70,26 +70,28 @@ def failure(exercise: Exercise, problem: str, lines: Sequence[str], **details: A
 def explain(exercise: Exercise, trials: Sequence[Trial], attempt: Callable[[Case], Trial]) -> Result:
     """The verdict on an answer that got some cases wrong."""
     scored = [(*likeness(exercise, known, trials), known) for known in exercise.mistakes]
-    score, shared, mistake = max(scored, key=lambda entry: entry[0])
+    score, shared, mistake = max(scored, key=lambda entry: entry[0], default=(0.0, [], None))
     first = shared[0] if shared else next(trial for trial in trials if trial.wrong)
+
+    mistake = mistake if shared else None
 
     def fails_alike(case: Case) -> bool:
         trial = attempt(case)
         if not trial.wrong or trial.actual.kind != first.actual.kind or trial.expected.kind != VALUE:
             return False
-        return not shared or observe_ours(exercise, mistake.function, case).matches(trial.actual, exercise.tolerance)
+        return not mistake or observe_ours(exercise, mistake.function, case).matches(trial.actual, exercise.tolerance)
 
     smallest = attempt(shrink(exercise, first.case, fails_alike))
     if not smallest.wrong:  # the answer is not repeatable
         smallest = first
     lines = wording.what_happened(exercise, smallest.case, smallest.expected, smallest.actual)
-    if shared:
+    if mistake:
         lines.append(mistake.explanation(smallest.case) if callable(mistake.explanation) else mistake.explanation)
         lines += ["Other cases suggest that this is not the only thing to mend."] * (score < 0.75)
     problem = "wrong answer" if smallest.actual.kind == VALUE else smallest.actual.kind
     lines += wording.what_it_printed(smallest.actual)
     return failure(
-        exercise, problem, lines, mistake=mistake.name if shared else "", scenes=pictures(exercise, smallest)
+        exercise, problem, lines, mistake=mistake.name if mistake else "", scenes=pictures(exercise, smallest)
     )
 
 

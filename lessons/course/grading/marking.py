@@ -54,7 +54,7 @@ def run_plan(exercise: Exercise, plan: Plan, worker: Supervisor) -> Result:
         return Observation(**worker.ask("observe", case, seconds=CALL_SECONDS))
 
     try:
-        loaded = worker.ask("load", exercise, *plan, seconds=LOAD_SECONDS)
+        loaded = worker.ask("load", exercise.name, *plan, seconds=LOAD_SECONDS)
         trouble = f"A line that this answer needs {loaded['trouble']}"
         if loaded["trouble"] and not loaded["defined"]:
             return Result(exercise.name, FAILED, trouble, "exception")

@@ -16,6 +16,7 @@ import cloudpickle
 import psutil
 
 from lessons.algorithms.compiling import cache_folder
+from lessons.exercises import catalog
 
 MOST_MEMORY = 2 * 2**30
 MARKER = "LESSONS_SCRATCH"  # inherited by whatever the worker starts, so that even an orphan can be found
@@ -58,7 +59,7 @@ class Supervisor:
 
     def start(self) -> None:
         self.process = psutil.Popen(
-            [sys.executable, "-P", "-m", "lessons.course.grading.worker"],
+            [sys.executable, "-P", "-m", "lessons.course.grading.worker", *catalog.added],
             cwd=self.scratch,
             env=bare_environment(self.scratch),
             stdin=subprocess.PIPE,

@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from typing import Any
 from unittest.mock import MagicMock
 
+from lessons.exercises.catalog import add_exercises, find_exercise
 from lessons.exercises.guard import Stopped, call, describe_error, watchdog
 from lessons.exercises.judge import unusable
 from lessons.exercises.model import Case, Exercise
@@ -39,8 +40,9 @@ class Worker:
     exercise: Exercise
     answer: Any
 
-    def load(self, exercise: Exercise, steps: Sequence[tuple[str, int]], answer: str) -> dict[str, Any]:
+    def load(self, name: str, steps: Sequence[tuple[str, int]], answer: str) -> dict[str, Any]:
         """Build an answer in a fresh namespace. Returns any trouble on the way, and why it cannot be tried, if so."""
+        exercise = find_exercise(name)
         module = sys.modules["notebook"] = types.ModuleType("notebook")
         namespace = vars(module)
         namespace.update(get_ipython=MagicMock(), display=print)
@@ -67,6 +69,8 @@ def serve() -> None:
     for stream in (0, 1):
         os.dup2(os.open(os.devnull, os.O_RDWR), stream)
     sys.path.append(os.getcwd())
+    for path in sys.argv[1:]:
+        add_exercises(path)
     worker = Worker()
     while requests.peek(1):
         method, arguments = pickle.load(requests)
