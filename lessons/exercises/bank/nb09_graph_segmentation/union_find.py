@@ -1,0 +1,197 @@
+"""Exercise 2: union-find. Answers are judged by the components that they leave, never by the shapes of the trees."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+
+from lessons.algorithms import segmentation as library
+from lessons.display.figures.nb09 import components_scene
+from lessons.exercises.model import Case, Exercise, Returns, mistake
+from lessons.exercises.values import show, show_case
+
+
+def find(parent: list[int], pixel: int) -> int:
+    """The root of the component that holds this pixel."""
+    while parent[pixel] != pixel:
+        parent[pixel] = parent[parent[pixel]]  # a shortcut for next time
+        pixel = parent[pixel]
+    return pixel
+
+
+def join_components(parent: list[int], size: list[int], a: int, b: int) -> int:
+    """Put pixels a and b in one component, by changing parent and size. Return that component's root."""
+    root, other = find(parent, a), find(parent, b)
+    if root != other:
+        if size[root] < size[other]:  # hang the smaller tree from the larger
+            root, other = other, root
+        parent[other] = root
+        size[root] += size[other]
+    return root
+
+
+def ancestry(parent: Sequence[int], pixel: int) -> list[int]:
+    """The pixels from this one up to its root. Unlike `find`, it changes nothing and survives a learner's loop."""
+    path = [pixel]
+    while (above := parent[path[-1]]) != path[-1]:
+        if above in path or above not in range(len(parent)):
+            raise ValueError("these parents lead to no root")
+        path.append(int(above))
+    return path
+
+
+def components(parent: Sequence[int]) -> dict[int, list[int]]:
+    """Each root's pixels, in the order of their first ones."""
+    members: dict[int, list[int]] = {}
+    for pixel in range(len(parent)):
+        members.setdefault(ancestry(parent, pixel)[-1], []).append(pixel)
+    return members
+
+
+def describe_forest(parent: Sequence[int], size: Sequence[int]) -> dict[str, Any]:
+    members = components(parent)
+    return {"components": list(members.values()), "sizes": [size[root] for root in members]}
+
+
+def forest(parent: list[int]) -> Case:
+    """`parent` with its `size`. Away from the roots the sizes are out of date, as real merging leaves them."""
+    paths = [ancestry(parent, pixel) for pixel in range(len(parent))]
+    return {"parent": parent, "size": [sum(pixel in path for path in paths) for pixel in range(len(parent))]}
+
+
+def random_forest(rng: np.random.Generator, count: int, roots: float) -> Case:
+    order, parent = rng.permutation(count).tolist(), list(range(count))
+    for place, pixel in enumerate(order):
+        if place and rng.random() > roots:
+            parent[pixel] = order[rng.integers(max(place - 2, 0), place)]
+    return forest(parent)
+
+
+def fewer_pixels(case: Case) -> Iterator[Case]:
+    """Drop a pixel that nothing refers to, and renumber the rest."""
+    parent = case.get("parent") or list(range(case["count"]))
+    ends = [name for name in ("a", "b") if name in case]
+    needed = {case[name] for name in ends} | {end for _, *pair in case.get("edges", []) for end in pair}
+    needed |= {above for pixel, above in enumerate(parent) if above != pixel}
+    for gone in sorted(set(range(len(parent))) - needed) if len(parent) > 1 else ():
+        new = [pixel - (pixel > gone) for pixel in range(len(parent))]
+        offer = forest([new[above] for pixel, above in enumerate(parent) if pixel != gone])
+        offer |= {name: new[case[name]] for name in ends} | {"count": len(parent) - 1}
+        offer["edges"] = [(weight, new[a], new[b]) for weight, a, b in case.get("edges", [])]
+        yield {name: offer.get(name, value) for name, value in case.items()}
+
+
+def about_forest(case: Case, expected: Any, actual: Any) -> str:
+    """The first thing that is wrong with the components, their sizes or the root that was returned."""
+    opening, wanted = f"For {show_case(case)}", expected["components"]
+    if not actual["components"]:
+        return f"{opening} you leave `parent` with a path that never reaches a root."
+    if actual["components"] != wanted:
+        return f"{opening} you end with the components {show(actual['components'])}, and the answer is {show(wanted)}."
+    for members, size in zip(wanted, actual["sizes"]):
+        if size != len(members):
+            return f"{opening} your components are right, but `size` at the root of {members} is {show(size)}, not {len(members)}."
+    return f"{opening} your components and sizes are right, but the pixel that you return is not the joined component's root."
+
+
+def after_joining(root: Any, case: Case) -> dict[str, Any]:
+    try:
+        is_root = root == ancestry(case["parent"], case["a"])[-1]
+        return describe_forest(case["parent"], case["size"]) | {"returns the root": is_root}
+    except ValueError:
+        return {"components": [], "sizes": []}
+
+
+def hang(parent: list[int], size: list[int], upper: int, lower: int) -> int:
+    if upper != lower:
+        parent[lower] = upper
+        size[upper] += size[lower]
+    return upper
+
+
+NOT_ROOTS = "You link the two pixels themselves. Only a root speaks for its whole component."
+
+
+@mistake("hangs pixel b from pixel a", NOT_ROOTS)
+def b_from_a(parent: list[int], size: list[int], a: int, b: int) -> int:
+    return hang(parent, size, a, b)
+
+
+@mistake("hangs pixel a from pixel b", NOT_ROOTS)
+def a_from_b(parent: list[int], size: list[int], a: int, b: int) -> int:
+    return hang(parent, size, b, a)
+
+
+@mistake("climbs one step only", "You take a pixel's parent for its root. Here the root is more than one step up.")
+def one_step(parent: list[int], size: list[int], a: int, b: int) -> int:
+    return hang(parent, size, parent[a], parent[b])
+
+
+@mistake("joins a component to itself", "These pixels were in one component already, and you count its pixels twice.")
+def joins_itself(parent: list[int], size: list[int], a: int, b: int) -> int:
+    if find(parent, a) == find(parent, b):
+        size[find(parent, a)] *= 2
+    return join_components(parent, size, a, b)
+
+
+@mistake("nothing returned when already joined", "Here the pixels share a root already. The caller still needs it.")
+def returns_early(parent: list[int], size: list[int], a: int, b: int) -> int | None:
+    return None if find(parent, a) == find(parent, b) else join_components(parent, size, a, b)
+
+
+@mistake("new root's size not updated", "The pixel that is still a root has the size that it had before the join.")
+def size_unchanged(parent: list[int], size: list[int], a: int, b: int) -> int:
+    first, second = find(parent, a), find(parent, b)
+    return hang(parent, size.copy(), first, second)
+
+
+@mistake("size grows by 1", "You add 1 to the size, but a whole component has arrived.")
+def grows_by_one(parent: list[int], size: list[int], a: int, b: int) -> int:
+    first, second = find(parent, a), find(parent, b)
+    size[first] += first != second
+    return hang(parent, size.copy(), first, second)
+
+
+@mistake("returns a pixel that is no root", "What you return must still be its own parent after the join.")
+def old_root(parent: list[int], size: list[int], a: int, b: int) -> int:
+    first, second = find(parent, a), find(parent, b)
+    hang(parent, size, first, second)
+    return second
+
+
+def random_join(rng: np.random.Generator) -> Case:
+    count = int(rng.integers(4, 11))
+    return random_forest(rng, count, 0.35) | dict(zip("ab", rng.choice(count, 2, replace=False).tolist()))
+
+
+JOIN_COMPONENTS = Exercise(
+    solution=join_components,
+    returns=Returns("the number of the pixel that is now the root", (), after_joining),
+    edge_cases=[
+        forest(parent) | {"a": a, "b": b}
+        for parent, a, b in [
+            ([0, 1], 0, 1),
+            ([0, 0, 2, 2], 0, 2),
+            ([0, 0, 2, 2], 1, 3),
+            ([0, 1, 1], 0, 2),
+            ([0, 0, 2], 1, 2),
+            ([0, 0], 0, 1),
+            ([0, 0, 0], 1, 2),
+            ([0], 0, 0),
+            ([0, 0, 1, 3], 3, 2),
+            ([0, 0, 1, 2, 4, 4, 5, 6], 3, 7),
+        ]
+    ],
+    random_case=random_join,
+    shrinkers=[fewer_pixels],
+    mistakes=[b_from_a, a_from_b, one_step, joins_itself, returns_early, size_unchanged, grows_by_one, old_root],
+    hints=[
+        "Start by finding both roots. After that you have no more use for `a` and `b`.",
+        "If the roots are the same pixel, change nothing. If not, one root becomes the other's parent.",
+        "After `parent[other] = root`, add `size[other]` to `size[root]`. Return `root` in either case.",
+    ],
+    draw=lambda case, result: components_scene(result["components"], result["sizes"], [("join", case["a"], case["b"])]),
+    tell=about_forest,
+    may_modify=["parent", "size"],
+    ours=[library.join],
+)
