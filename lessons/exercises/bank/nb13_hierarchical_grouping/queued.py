@@ -1,0 +1,198 @@
+"""The grouping loop with a priority queue. Its check counts the calls to `similarity`."""
+
+import dataclasses
+import functools
+import heapq
+from collections.abc import Callable
+from typing import Any
+
+from lessons.algorithms.grouping import group_regions
+from lessons.display.palette import FIRST, GREY
+from lessons.display.plots import bar_scene
+from lessons.display.scene import Scene
+from lessons.exercises.bank.nb13_hierarchical_grouping import toys
+from lessons.exercises.bank.nb13_hierarchical_grouping.loop import (
+    MERGES,
+    SHARED_MISTAKES,
+    group,
+    least_first,
+    tell_merges,
+)
+from lessons.exercises.bank.nb13_hierarchical_grouping.toys import Pair, Rule
+from lessons.exercises.model import Case, Exercise, Mistake
+
+ALLOWANCE = 3  # calls for each pair that ever exists: room to score both ways round, or a shared neighbour twice
+
+
+def group_with_queue(
+    regions: list, pairs: list[tuple[int, int]], similarity: Callable, merge: Callable
+) -> list[tuple[int, int]]:
+    """The same merges as `group`, but each pair is scored when it appears, and not again in every round."""
+    regions, merges = list(regions), []
+    neighbours: dict[int, set[int]] = {number: set() for number in range(len(regions))}  # of regions not merged away
+    queue: list[tuple[float, int, int]] = []
+
+    def connect(a: int, b: int) -> None:
+        neighbours[a].add(b)
+        neighbours[b].add(a)
+        heapq.heappush(queue, (-similarity(regions[a], regions[b]), a, b))
+
+    for a, b in pairs:
+        connect(a, b)
+    while queue:
+        _, a, b = heapq.heappop(queue)
+        if a in neighbours and b in neighbours:  # otherwise the entry is stale
+            new, around = len(regions), neighbours.pop(a) | neighbours.pop(b)
+            merges.append((a, b))
+            regions.append(merge(regions[a], regions[b]))
+            neighbours[new] = set()
+            for other in around:
+                if other in neighbours:
+                    connect(other, new)
+    return merges
+
+
+@dataclasses.dataclass
+class Counted(Rule):
+    """A similarity that counts its calls. Each run gets its own copy, which also knows what a right run does."""
+
+    merges: list[Pair] = dataclasses.field(default_factory=list)
+    needed: int = 0
+    calls: int = 0
+
+    def __call__(self, a: Any, b: Any) -> Any:
+        self.calls += 1
+        return self.function(a, b)
+
+
+def counted(case: Case) -> Case:
+    trial = Counted(case["similarity"].formula, case["similarity"].function)
+    merges = group_with_queue(case["regions"], case["pairs"], trial, case["merge"])
+    return case | {"similarity": Counted(trial.formula, trial.function, merges, needed=trial.calls)}
+
+
+def read_run(merges: list[Any], case: Case) -> dict[str, Any]:
+    """The count is part of the result only when it is the one thing wrong."""
+    rule = case["similarity"]
+    wasteful = list(map(tuple, merges)) == rule.merges and rule.calls > ALLOWANCE * rule.needed
+    return {"merges": merges, "too many calls": rule.calls if wasteful else 0}
+
+
+def tell_run(case: Case, expected: dict[str, Any], actual: dict[str, Any]) -> str:
+    if not actual["too many calls"]:
+        return tell_merges(case, expected["merges"], actual["merges"])
+    needed = case["similarity"].needed
+    return (
+        f"Your merges are right, but for {len(case['regions'])} regions you called `similarity` "
+        f"{actual['too many calls']} times. Only {needed} pairs of neighbours ever exist, and the check allows "
+        f"{ALLOWANCE * needed} calls. Score a pair when it appears, and keep the score."
+    )
+
+
+def draw_run(case: Case, run: dict[str, Any]) -> Scene:
+    needed, calls = case["similarity"].needed, run["too many calls"]
+    if not calls:
+        return toys.draw_merges(case, run["merges"])
+    counts = [calls, ALLOWANCE * needed]
+    return bar_scene(counts, ["made", "allowed"], [FIRST, GREY], "calls to similarity", top=max(counts), digits=0)
+
+
+def faulty_queue(regions: list, pairs: list[Pair], similarity: Any, merge: Any, *, fault: str) -> list[Pair]:
+    """The queue with one fault. It stops at n - 1 merges, so that no fault makes it endless."""
+    count, regions, merges, gone = len(regions), list(regions), list[Pair](), set[int]()
+    known = list(pairs)
+    queue = [(-similarity(regions[a], regions[b]), a, b) for a, b in pairs]
+    if fault != "no heapify":
+        heapq.heapify(queue)
+    while queue and len(merges) < count - 1:
+        _, a, b = heapq.heappop(queue)
+        stale = {"no test": False, "tests a": a in gone, "tests both": {a, b} <= gone}
+        if stale.get(fault, a in gone or b in gone):
+            continue
+        new = len(regions)
+        merges.append((a, b))
+        regions.append(merge(regions[a], regions[b]))
+        gone |= {a, b}
+        around = {other for pair in known if a in pair or b in pair for other in pair}
+        if fault == "one end":
+            around = {
+                other for pair in known if pair[1] in (a, b) or (pair[0] in (a, b) and pair in pairs) for other in pair
+            }
+        for other in around - ({a, b} if fault == "scores the gone" else gone):
+            entry = (-similarity(regions[other], regions[new]), other, new)
+            if fault != "no push":
+                heapq.heappush(queue, (-entry[0], other, new) if fault == "sign" else entry)
+            known += [(other, new)] * (fault != "forgets pairs")
+    return merges
+
+
+def queue_mistake(name: str, fault: str, explanation: str) -> Mistake:
+    return Mistake(name, functools.partial(faulty_queue, fault=fault), explanation)
+
+
+STALE = "You merge a region that was already merged away. An entry is stale as soon as either of its regions has gone."
+ROWS = [  # long enough that scoring in every round is far over the allowance
+    toys.toy([1 + 7 * number % 11 for number in range(40)], toys.chain(40)),
+    toys.toy([1 + 5 * number % 13 for number in range(30)], toys.chain(30), toys.ALIKE_FIRST),
+]
+
+GROUP_WITH_QUEUE = Exercise(
+    solution=group_with_queue,
+    returns=dataclasses.replace(MERGES, read=read_run),
+    edge_cases=[counted(case) for case in [*toys.TOYS, *ROWS]],
+    random_case=lambda rng: counted(toys.random_toy(rng)),
+    shrinkers=[lambda case: map(counted, toys.simpler_toys(case))],
+    fair=toys.is_connected,
+    mistakes=[
+        Mistake(
+            "scores every pair in every round",
+            lambda *arguments: group(*arguments),
+            "You score all the pairs in every round, though a merge changes nothing for the pairs that it does not touch.",
+        ),
+        Mistake(
+            "least similar first", least_first, "You merge the least similar pair. A heap pops its smallest entry."
+        ),
+        queue_mistake("stale entries not skipped", "no test", STALE),
+        queue_mistake("tests only the first region", "tests a", STALE),
+        queue_mistake("stale only if both have gone", "tests both", STALE),
+        queue_mistake(
+            "new pairs not queued",
+            "no push",
+            "No new region ever merges. Its pairs have to join the queue when it is made.",
+        ),
+        queue_mistake(
+            "new pairs not remembered",
+            "forgets pairs",
+            "A new region's neighbours are forgotten by the time it, or one of them, merges. Record each new pair as well as queueing it.",
+        ),
+        queue_mistake(
+            "new pairs remembered at one end",
+            "one end",
+            "A new region knows its neighbours, but they do not know it. When one of them merges, the pair is lost.",
+        ),
+        queue_mistake(
+            "scores regions that have gone",
+            "scores the gone",
+            "You score the new region against neighbours that were merged away earlier. Those entries are stale from the start.",
+        ),
+        queue_mistake(
+            "new pairs not negated",
+            "sign",
+            "Your first entries hold minus the similarity, but those of new regions hold the similarity itself.",
+        ),
+        queue_mistake(
+            "list never made a heap",
+            "no heapify",
+            "You pop from a plain list. `heappop` finds the smallest entry only in a list built by `heappush`, or put in order by `heapify`.",
+        ),
+        *SHARED_MISTAKES,
+    ],
+    hints=[
+        "Push `(-similarity, a, b)` for every starting pair. Then loop `while queue:`, popping one entry each time. Keep track of which regions have been merged away.",
+        "Skip an entry if `a` or `b` has gone. Otherwise merge as in `group`, and push entries for the new region's pairs only.",
+        "The shortest way to find those is to call your `pairs_after_merge` and take the pairs that end in the new number. A quicker way is a dict from each region to the set of its neighbours, updated at both ends of every new pair.",
+    ],
+    draw=draw_run,
+    ours=[group_regions],
+    tell=tell_run,
+)
