@@ -6,14 +6,15 @@ import numpy as np
 
 from lessons.algorithms.boxes import iou_matrix
 from lessons.algorithms.suppression import nms_for, trace_nms
-from lessons.data.coins import COIN_BOXES, coin_detections
+from lessons.data.coins import COIN_BOXES, coin_like, is_coins_photo
 from lessons.data.examples import six_boxes
-from lessons.data.photos import photo
 from lessons.display.explorer import Explorer, Frame, slider
 from lessons.display.figures.nb02 import coin_outlines, coins_found, lettered, top_down
 from lessons.display.palette import CURRENT, KEPT, REMOVED, WAITING
+from lessons.display.photo_picker import Photo, PhotoPicker
 from lessons.display.plots import bar_scene, line_scene
 from lessons.display.scene import Dot, Rect, Scene, photo_scene, view_around
+from lessons.vocabulary import Array
 
 
 def step_explorer() -> Explorer:
@@ -57,13 +58,15 @@ def step_explorer() -> Explorer:
 
 
 def threshold_explorer() -> Explorer:
-    image, detections = photo("coins"), coin_detections()
-    survivors = functools.cache(lambda thresh: nms_for(detections, thresh))
-    curve = [(thresh, len(survivors(thresh))) for thresh in np.linspace(0, 1, 21).round(2).tolist()]
+    @functools.lru_cache(maxsize=3)
+    def sweep(photo: Photo) -> tuple[dict[float, Array], bool]:
+        detections = coin_like(photo.image)
+        thresholds = np.linspace(0, 1, 21).round(2).tolist()
+        return {thresh: nms_for(detections, thresh) for thresh in thresholds}, is_coins_photo(photo.image)
 
-    def draw(thresh: float) -> Frame:
-        kept = survivors(round(thresh, 2))
-        found = coins_found(kept).sum()
+    def draw(photo: Photo, thresh: float) -> Frame:
+        survivors, has_truth = sweep(photo)
+        kept, curve = survivors[round(round(thresh * 20) / 20, 2)], [(t, len(rows)) for t, rows in survivors.items()]
         counts = line_scene(
             {"kept": curve},
             "Survivors at each threshold",
@@ -74,10 +77,12 @@ def threshold_explorer() -> Explorer:
             dots=[Dot(thresh, len(kept), CURRENT, 6)],
             size=(310, 303),
         )
-        picture = photo_scene(image, [coin_outlines(kept)], f"{len(kept):,} of {len(detections):,} boxes kept", 384)
-        return Frame(
-            [picture, counts], [f"Coins found: {found} of {len(COIN_BOXES)}. Spare boxes: {len(kept) - found:,}."]
-        )
+        title = f"{len(kept):,} of {len(survivors[1]):,} boxes kept"
+        verdict = "These are the windows of this photo that look most like a coin."
+        if has_truth:
+            found = coins_found(kept).sum()
+            verdict = f"Coins found: {found} of {len(COIN_BOXES)}. Spare boxes: {len(kept) - found:,}."
+        return Frame([photo_scene(photo.image, [coin_outlines(kept)], title, 384), counts], [verdict])
 
     alt = "The boxes that NMS keeps on the coins photo, and a curve of their number against the threshold."
-    return Explorer(draw, alt, {"thresh": slider("IoU threshold", 0.8, 0, 1, 0.05)})
+    return Explorer(draw, alt, {"photo": PhotoPicker("coins"), "thresh": slider("IoU threshold", 0.8, 0, 1, 0.05)})

@@ -1,14 +1,15 @@
 """The widgets of notebook 04: IoU beside DIoU for two dragged boxes, and the penalty's effect on the coins."""
 
+import functools
 from collections.abc import Callable
 
 from lessons.algorithms import boxes
 from lessons.algorithms.suppression import center_nms, nms_for
-from lessons.data.coins import COIN_BOXES, coin_detections
-from lessons.data.photos import photo
+from lessons.data.coins import coin_like
 from lessons.display.explorer import Explorer, Frame, slider
 from lessons.display.figures.nb04 import penalty_shapes
 from lessons.display.palette import FIRST, ON_PHOTO, SHARED
+from lessons.display.photo_picker import Photo, PhotoPicker
 from lessons.display.plots import bar_scene
 from lessons.display.scene import Outlines, Scene, photo_scene
 from lessons.vocabulary import Box
@@ -32,15 +33,20 @@ def diou_explorer(diou: Callable[[Box, Box, float], float] = boxes.diou) -> Expl
 
 
 def coin_explorer() -> Explorer:
-    image, detections = photo("coins"), coin_detections()
+    detect = functools.lru_cache(maxsize=3)(lambda photo: coin_like(photo.image))
 
-    def draw(weight: float, thresh: float) -> Frame:
+    def draw(photo: Photo, weight: float, thresh: float) -> Frame:
+        image, detections = photo.image, detect(photo)
         results = {"Greedy": nms_for(detections, thresh), "Centre-distance": center_nms(detections, thresh, weight)}
         scenes = [
             photo_scene(image, [Outlines(kept, ON_PHOTO, 1.3)], f"{name}: {len(kept)} boxes", 370)
             for name, kept in results.items()
         ]
-        return Frame(scenes, [f"{len(detections):,} detections of {len(COIN_BOXES)} coins"])
+        return Frame(scenes, [f"{len(detections):,} windows of this photo look like a coin"])
 
-    controls = {"weight": slider("weight", 4.0, 0, 8, 0.5), "thresh": slider("threshold", 0.7, 0.1, 0.8, 0.05)}
+    controls = {
+        "photo": PhotoPicker("coins"),
+        "weight": slider("weight", 4.0, 0, 8, 0.5),
+        "thresh": slider("threshold", 0.7, 0.1, 0.8, 0.05),
+    }
     return Explorer(draw, "The coins photo after greedy NMS and after centre-distance NMS.", controls)
