@@ -8,6 +8,9 @@ from .algorithms.coverage import abo as abo
 from .algorithms.coverage import best_overlaps as best_overlaps
 from .algorithms.coverage import mabo as mabo
 from .algorithms.coverage import recall as recall
+from .algorithms.crops import warp_crops as warp_crops
+from .algorithms.detection import mean_average_precision as mean_average_precision
+from .algorithms.detection import select_detections as select_detections
 from .algorithms.grouping import MergeTree as MergeTree
 from .algorithms.grouping import group_regions as group_regions
 from .algorithms.precision import average_precision as average_precision
@@ -39,10 +42,12 @@ from .algorithms.suppression import nms_for as nms_for
 from .algorithms.suppression import trace_nms as trace_nms
 from .algorithms.windows import sliding_windows as sliding_windows
 from .algorithms.windows import window_sizes as window_sizes
+from .course.earlier_answers import earlier_answers as earlier_answers
 from .course.warm_up import warm_up as warm_up
 from .data.datasets.reader import read_dataset as read_dataset
 from .data.image_files import read_image as read_image
 from .data.photos import photo as photo
+from .data.pretrained import load_resnet as load_resnet
 from .data.scenes import shape_scene as shape_scene
 from .exercises.learner import check as check
 from .exercises.learner import hint as hint

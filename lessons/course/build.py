@@ -56,11 +56,11 @@ def is_current(path: Path, wanted: NotebookNode) -> bool:
     return path.exists() and outline(nbformat.read(path, 4)) == outline(wanted)
 
 
-def execute(notebook: NotebookNode) -> None:
-    """Run a notebook with this Python, and keep only what a reader of the stored file can use."""
+def execute(notebook: NotebookNode, folder: Path) -> None:
+    """Run a notebook in `folder` with this Python, and keep only what a reader of the stored file can use."""
     warm_up()
     client = NotebookClient(notebook, timeout=300, record_timing=False, store_widget_state=False, coalesce_streams=True)
-    client.execute()
+    client.execute(cwd=str(folder))
     notebook.metadata = nbformat.from_dict(METADATA)
     for cell in notebook.cells:
         for data in (output.get("data", {}) for output in cell.get("outputs", [])):
@@ -85,7 +85,7 @@ def build(root: Path, only: Sequence[str] = (), force: bool = False) -> None:
         raise ValueError(f"{root} has no solutions/src. Run this at the top of a checkout of the course")
     for path, notebook in outdated(root, only, force):
         if path.parent.name == "solutions":
-            execute(notebook)
+            execute(notebook, path.parent)
         path.parent.mkdir(exist_ok=True)
         path.write_text(nbformat.writes(notebook) + "\n", encoding="utf-8", newline="\n")
         print(f"Built {path.relative_to(root).as_posix()}")

@@ -1,36 +1,18 @@
 """The process that runs a learner's code. It reports what an answer does, and never decides that it passes."""
 
-import ast
-import linecache
 import os
 import pickle
 import sys
 import types
 from collections.abc import Sequence
 from typing import Any
-from unittest.mock import MagicMock
 
-from lessons.exercises.guard import Stopped, call, describe_error, watchdog
+from lessons.course.grading.running import build_answer
 from lessons.exercises.judge import unusable
 from lessons.exercises.model import Case, Exercise
 from lessons.exercises.observing import observe_answer
 
 STATEMENT_SECONDS = 10.0
-
-
-def run_statement(cell: str, index: int, namespace: dict[str, Any]) -> str:
-    """Run one statement of a cell, and say what went wrong, if anything."""
-    filename = f"<cell {hash(cell)}>"
-    linecache.cache[filename] = (len(cell), None, cell.splitlines(keepends=True), filename)
-    try:
-        code = compile(ast.Module([ast.parse(cell).body[index]], []), filename, "exec")
-        with watchdog(STATEMENT_SECONDS):
-            call(exec, [code, namespace])
-    except Stopped as error:
-        return f"did not finish, and was stopped{describe_error(error)}"
-    except BaseException as error:
-        return f"raised {describe_error(error)}"
-    return ""
 
 
 class Worker:
@@ -42,14 +24,8 @@ class Worker:
     def load(self, exercise: Exercise, steps: Sequence[tuple[str, int]], answer: str) -> dict[str, Any]:
         """Build an answer in a fresh namespace. Returns any trouble on the way, and why it cannot be tried, if so."""
         module = sys.modules["notebook"] = types.ModuleType("notebook")
-        namespace = vars(module)
-        namespace.update(get_ipython=MagicMock(), display=print)
-        errors = [run_statement(*step, namespace) for step in steps]
-        for position, error in enumerate(errors):  # its cell may stand above the one that it relies on
-            if error.startswith("raised NameError"):
-                errors[position] = run_statement(*steps[position], namespace)
-        run_statement(f"__answer__ = {answer}", 0, namespace)
-        self.exercise, self.answer = exercise, namespace.get("__answer__")
+        self.exercise = exercise
+        self.answer, errors = build_answer(steps, answer, vars(module), STATEMENT_SECONDS)
         verdict = unusable(exercise, self.answer)
         return {
             "trouble": next(filter(None, errors), ""),
