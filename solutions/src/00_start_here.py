@@ -2,7 +2,7 @@
 # # 00 · Start here
 #
 # How many coins are in this photo, and where is each one? You can tell at a glance. A program has only a grid of numbers
-# to go on, and a common way for it to answer is surprisingly rough: **propose** far too many boxes, give each a score,
+# to go on, and a common way for it to answer is surprisingly rough: **propose** far too many boxes, **score** each one,
 # and then **suppress** all but the best.
 #
 # To see it happen, click on the first grey cell of code and press **Shift + Enter**. That runs the cell and moves to the
@@ -11,8 +11,8 @@
 # %%
 import numpy as np
 
-from lessons import check, hint, nms_for, solution, warm_up, yours_or_ours
-from lessons.data.coins import coin_detections
+from lessons import check, hint, nms_for, photo, solution, warm_up, yours_or_ours
+from lessons.data.coin_search import scored_proposals
 from lessons.display.figures import nb00 as figures
 from lessons.display.widgets import nb00 as widgets
 from lessons.vocabulary import Detection
@@ -20,11 +20,13 @@ from lessons.vocabulary import Detection
 warm_up()
 
 # %%
-proposed = coin_detections()
-figures.before_and_after(proposed, nms_for(proposed, 0.3))
+coins = photo("coins")
+proposed = scored_proposals(coins)
+likely = proposed[proposed[:, 4] > 0.55]
+figures.three_steps(coins, proposed, likely, nms_for(likely, 0.3))
 
 # %% [markdown]
-# In this course you write both halves yourself, and then join them into a detector. You need to know Python and a little
+# In this course you write all three steps yourself, and then join them into a detector. You need to know Python and a little
 # NumPy, and nothing about computer vision. This notebook shows the problem, teaches you how the exercises work, and
 # gives you a map of the rest. It takes about **20 minutes**.
 #
@@ -34,34 +36,36 @@ figures.before_and_after(proposed, nms_for(proposed, 0.3))
 # "coin". **Detection** answers "what is in this picture, and where?" What comes out is a list, with a box for each
 # object. That is harder, because we do not know how long the list should be, and each object may be anywhere, at any size.
 #
-# You can turn the first into the second by asking it many times. Cut a small **window** out of the photo, ask whether it
-# shows a coin, and then move along by a pixel and ask again.
+# You can turn the first into the second by asking it many times: cut a box out of the photo, ask whether it shows a coin,
+# and go on to the next box. The boxes worth asking about are called **proposals**. Ours come from **selective search**,
+# which splits the photo into patches of similar pixels, joins them into larger and larger ones, and draws a box around
+# each. It knows nothing about coins.
 #
-# Our recogniser is about as simple as one can be. It holds a single example of a coin, called the **template**, and gives
-# each window a **score** for how well its pattern of light and dark agrees with the template's. A perfect match scores 1,
-# no likeness scores about 0, and the opposite pattern scores −1.
+# Our recogniser is about as simple as one can be. It holds a single example, called the **template**, which is one of the
+# coins in this photo. It stretches each box to the template's shape, and gives it a **score** for how well the two
+# patterns of light and dark agree. A perfect match scores 1, no likeness scores about 0, and the opposite pattern scores −1.
 
 # %%
-figures.scored_windows()
+figures.scored_boxes()
 
 # %% [markdown]
-# The detector tries square windows of five sizes at every position, and reports all that score above 0.6. Each report is
-# a **detection**, five numbers in the order `x1, y1, x2, y2, score`. The first two are the top-left corner of the box and
-# the next two are its bottom-right corner, in pixels from the top left of the photo.
+# A box with its score is a **detection**, five numbers in the order `x1, y1, x2, y2, score`. The first two are the
+# top-left corner of the box and the next two are its bottom-right corner, in pixels from the top left of the photo.
 
 # %%
 detections = proposed.tolist()
-print(f"{len(detections):,} detections. The first three:")
-for x1, y1, x2, y2, score in detections[:3]:
-    print(f"from ({x1:.0f}, {y1:.0f}) to ({x2:.0f}, {y2:.0f}), score {score:.3f}")
+print(f"About {round(len(detections), -3):,} detections. The best three on the top right coin:")
+top_right = [row for row in detections if row[0] > 300 and row[3] < 80]
+for x1, y1, x2, y2, score in sorted(top_right, key=lambda row: -row[4])[:3]:
+    print(f"from ({x1:.0f}, {y1:.0f}) to ({x2:.0f}, {y2:.0f}), score {score:.2f}")
 
 # %% [markdown]
-# Those three are almost the same box, a few pixels apart. A window that is a little off a coin still looks much like a coin, so each coin is
+# Those three are almost the same box. A box that is a little off a coin still looks much like a coin, so each coin is
 # reported over and over.
 #
 # ## Why not just be stricter?
 #
-# The obvious cure is to raise the **cut-off**, the score that a detection must beat.
+# The obvious cure is to raise the **cut-off**, the score that a detection must beat. In the first picture it was 0.55.
 #
 # **Predict first.** Is there a cut-off that leaves exactly one box on each of the 24 coins? Decide, and then run the cell
 # and drag the slider. The course asks for a prediction before each of these interactive pictures, or **widgets**, because
@@ -75,16 +79,20 @@ widgets.detector_explorer()
 #
 # 1. Raise the cut-off until the first coin is missed. How many boxes are left?
 # 2. Go on until there are about 24 boxes. How many coins do they cover?
-# 3. Go back to 0.70, and tick *Suppress duplicates*. Does the exact cut-off still matter?
+# 3. Go back to 0.60, and tick *Suppress duplicates*. Does the exact cut-off still matter?
+# 4. Choose another photo, or upload your own, and lower the cut-off. What passes for a coin there?
 #
 # <details><summary>What you should see (click to open)</summary>
 #
-# No cut-off works. The first coin is lost at 0.76, with 321 boxes still on the photo. At 0.85 there are 28 boxes, but they
-# cover only 6 coins. A duplicate on one coin can score more than the best box on another, and a cut-off cannot
+# No cut-off works. The first coin is lost at 0.67, with over 150 boxes still on the photo. At 0.77 there are 28 boxes, but
+# they cover only 7 coins. A duplicate on one coin can score more than the best box on another, and a cut-off cannot
 # know that it is a duplicate, because it looks at each box alone.
 #
-# Suppression compares each box with those that overlap it, and keeps the best of them. With it, every cut-off from 0.60
-# to 0.75 gives 24 boxes on 24 coins. Its full name is **non-maximum suppression**, or **NMS**.
+# Suppression compares each box with those that overlap it, and keeps the best of them. With it, every cut-off from 0.55
+# to 0.66 gives 24 boxes on 24 coins. Its full name is **non-maximum suppression**, or **NMS**.
+#
+# In other photos, any patch that is light in the middle and dark in the corners is a little like a coin. Notebook 15
+# replaces the template with a recogniser that knows a thousand kinds of thing.
 #
 # </details>
 
@@ -128,14 +136,17 @@ hint("keep_confident")
 
 # %%
 my_keep_confident = yours_or_ours("keep_confident", keep_confident)
-for cutoff in [0.6, 0.7, 0.8, 0.9]:
+for cutoff in [0.55, 0.6, 0.7, 0.8]:
     confident = my_keep_confident(detections, cutoff)
-    print(f"above {cutoff}: {len(confident):>5,} boxes, {len(nms_for(confident, 0.3)):>2} after suppression")
+    print(f"above {cutoff:.2f}: {len(nms_for(confident, 0.3)):>2} boxes after suppression")
 
 # %% [markdown]
 # The last two lines show where this detector breaks. Suppression can only remove boxes, so it cannot bring back a coin
-# that the cut-off has lost. Also, square windows and one template suit coins and little else. A cat can be any shape, and
-# trying every shape at every position costs far too much. Part II is about finding a short list of boxes worth scoring.
+# that the cut-off has lost, or one that was never proposed.
+#
+# The course takes the steps backwards, because the last is the easiest. Part I is about suppression. To have plenty to
+# suppress, it runs this detector with a cruder first step, which tries a square **window** of five sizes at every position.
+# That suits coins and little else, so Part II builds selective search. Part III adds a real recogniser.
 #
 # ## Running cells and saving your work
 #
@@ -186,8 +197,9 @@ for cutoff in [0.6, 0.7, 0.8, 0.9]:
 # - A simple detector proposes many boxes, scores them, and suppresses the duplicates. A cut-off alone cannot do that.
 # - For each exercise: write, run, `check`. Then `hint` if you are stuck, and `solution` last.
 #
-# **Sources.** The score is normalised cross-correlation, from scikit-image's `match_template`, which follows Lewis, *Fast
-# Normalized Cross-Correlation* (1995). The photo, of Greek coins from Pompeii, is from the Brooklyn Museum and comes with
+# **Sources.** Selective search is from Uijlings, van de Sande, Gevers and Smeulders, *Selective Search for Object
+# Recognition* (2013). The score is known as normalised cross-correlation.
+# The photo, of Greek coins from Pompeii, is from the Brooklyn Museum and comes with
 # scikit-image. The true boxes used to count found coins are model-labelled.
 #
 # **Next:** [01 · Boxes and IoU](01_boxes_and_iou.ipynb), where "almost the same box" becomes a number.

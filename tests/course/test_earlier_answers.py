@@ -1,0 +1,73 @@
+"""Notebook 15 takes a learner's passing answers, and nothing in their other notebooks can break it."""
+
+import sys
+from pathlib import Path
+
+import pytest
+
+from lessons import earlier_answers
+from lessons.course import earlier_answers as module
+from lessons.exercises.catalog import find_exercise
+from tests.course.notebooks import AREA, CHECK_AREA, FROM_CENTER, ROOT, WRONG_AREA, write_notebook
+
+FIRST = "01_boxes_and_iou.ipynb"
+SCALED_AREA = AREA + " * scale"
+
+
+def why_ours(folder, *names):
+    parts = earlier_answers(names, folder)
+    for name, part in parts.by_name.items():
+        assert (getattr(parts, name) is find_exercise(name).solution) == bool(part.why_ours)
+    return [part.why_ours for part in parts.by_name.values()]
+
+
+@pytest.mark.parametrize(("folder", "reason"), [("solutions", ""), ("notebooks", "not attempted")])
+def test_solved_and_untouched_notebooks(folder, reason):
+    assert why_ours(ROOT / folder, "iou", "nms_for", "segment", "group_with_queue") == [reason] * 4
+
+
+def test_the_table_says_whose_each_part_is(tmp_path):
+    write_notebook(tmp_path / FIRST, WRONG_AREA, FROM_CENTER)
+    assert [
+        line.split(None, 2)[1:]
+        for line in repr(earlier_answers(["area", "from_center", "nms_for"], tmp_path)).splitlines()
+    ] == [
+        ["Part", "Whose"],
+        ["area", "ours: your answer does not pass"],
+        ["from_center", "yours"],
+        ["nms_for", "ours: that notebook is not here"],
+        ["1", "of 3."],
+    ]
+
+
+@pytest.mark.parametrize("content", [b"", b'{"cells": [', b"[1]", b"\xff\xfe\x00"])
+def test_a_corrupt_notebook(tmp_path, content):
+    (tmp_path / FIRST).write_bytes(content)
+    assert why_ours(tmp_path, "area") == ["that notebook cannot be read"]
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["def area(box):\n    while True:\n        pass"],
+        ["while True:\n    scale = 2", SCALED_AREA],
+        ["import sys\nscale = sys.exit()", SCALED_AREA],
+        ["scale = int(input())", SCALED_AREA],
+        ["def area(box:\n    return 1"],
+        ["from lessons.exercises.bank.nb01_boxes_and_iou import area"],
+    ],
+)
+def test_a_bad_answer_costs_only_itself(tmp_path, monkeypatch, cells):
+    monkeypatch.setattr(module, "STATEMENT_SECONDS", 0.5)
+    write_notebook(tmp_path / FIRST, *cells, CHECK_AREA, FROM_CENTER)
+    assert why_ours(tmp_path, "area", "from_center") == ["your answer does not pass", ""]
+
+
+def test_loading_leaves_no_trace(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "notes.txt").write_text("newer")
+    cells = ["%%writefile notes.txt\nolder", "while True:\n    pass", "scale = print('hello') or 1", SCALED_AREA]
+    write_notebook(tmp_path / FIRST, *cells)
+    search_path = sys.path[:]
+    assert why_ours(".", "area") == [""]
+    assert (Path("notes.txt").read_text(), sys.path, capsys.readouterr().out) == ("newer", search_path, "")
