@@ -11,7 +11,7 @@ from lessons.algorithms.crops import warp_crops
 from lessons.algorithms.linear_scorer import class_probabilities
 from lessons.vocabulary import Array
 
-MEAN, SPREAD = np.float32([0.485, 0.456, 0.406]), np.float32([0.229, 0.224, 0.225])  # of ImageNet's pixels
+MEAN, SPREAD = np.array([[0.485, 0.456, 0.406], [0.229, 0.224, 0.225]], np.float32)  # of ImageNet's pixels
 SIDE, BATCH = 160, 8  # it was trained on crops of 224 pixels, which cost twice as much
 TEMPERATURE = 2  # the logits are divided by this, chosen by eye: without it most crops score 1.00 for something
 

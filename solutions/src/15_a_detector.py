@@ -165,7 +165,7 @@ needed = """
     size_similarity joint_box fill_similarity adjacent_pairs group_with_queue
 """
 parts = lessons.earlier_answers(needed.split())
-parts
+print(parts)
 
 # %% [markdown]
 # Here is selective search, with one hierarchy, put together from those parts. First, how to describe the segments and how to

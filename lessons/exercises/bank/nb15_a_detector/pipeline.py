@@ -73,7 +73,7 @@ def random_stages(rng: np.random.Generator) -> Case:
 
 
 def fewer_proposals(case: Case) -> Iterator[Case]:
-    for fewer in fewer_rows("boxes", "scores", least=1)(vars(case["score"])):
+    for fewer in fewer_rows("boxes", "scores", least=1)(dataclasses.asdict(case["score"])):
         yield staged(fewer["boxes"], fewer["scores"], case["cutoff"], **vars(case["suppress"]))
 
 
