@@ -20,7 +20,7 @@ from lessons.vocabulary import Array, Box, Detection
 warm_up()
 
 # %%
-scene = lessons.shape_scene(1003)
+scene = lessons.shape_scene(1009)
 figures.the_problem(scene, lessons.selective_search(scene.image)[:100])
 
 # %% [markdown]
@@ -180,9 +180,8 @@ def describe(hsv: Array, labels: Array) -> list[Region]:
     for label in range(labels.max() + 1):
         y, x = np.nonzero(labels == label)
         colour, texture = parts.colour_histogram(hsv[y, x]), parts.texture_histogram(responses[y, x])
-        regions.append(
-            Region(len(x), [x.min(), y.min(), x.max() + 1, y.max() + 1], np.array(colour), np.array(texture))
-        )
+        box = [x.min(), y.min(), x.max() + 1, y.max() + 1]
+        regions.append(Region(len(x), box, np.array(colour), np.array(texture)))
     return regions
 
 
@@ -193,7 +192,8 @@ def merge(a: Region, b: Region) -> Region:
 
 
 # %% [markdown]
-# Then the search itself. `colour_similarity` is histogram intersection, so it serves for texture too.
+# Then the search itself. `colour_similarity` is histogram intersection, so it serves for texture too. Boxes
+# under 15 pixels on a side are dropped, since the scorer has seen nothing so small.
 
 
 # %%
@@ -209,7 +209,8 @@ def my_propose(image: Array) -> Array:
     regions, pairs = describe(hsv, labels), sorted(map(tuple, parts.adjacent_pairs(labels)))
     for a, b in parts.group_with_queue(regions, pairs, similarity, merge):
         regions.append(merge(regions[a], regions[b]))
-    return np.unique([region.box for region in regions], axis=0).astype(int)
+    boxes = np.unique([region.box for region in regions], axis=0).astype(int)
+    return boxes[(boxes[:, 2:] - boxes[:, :2]).min(axis=1) >= 15]
 
 
 # %%
@@ -224,16 +225,16 @@ def my_suppress(rows: list[Detection]) -> list[Detection]:
 
 # %% [markdown]
 # Plain Python visits pixels slowly, so your detector gets a small scene, of 120 × 90 pixels, that was not used in training.
-# Your `iou` marks the result.
+# Your `iou` marks the result: a shape is found if a detection of its class has an IoU of at least 0.5 with it.
 
 # %%
 my_detect = yours_or_ours("detect", detect)
-small = lessons.shape_scene(1001, objects=3, width=120, height=90)
+small = lessons.shape_scene(1009, objects=3, width=120, height=90)
 found = my_detect(small.image, my_propose, my_score, my_suppress, 0.5)
 for truth, name in zip(small.boxes.tolist(), small.classes):
     overlaps = [parts.iou(truth, list(row[:4])) for row in found if names[int(row[5])] == name]
-    print(f"{name:>8}: the best detection has IoU {max(overlaps, default=0):.1f}")
-figures.before_and_after(small.image, my_propose(small.image), found, names)
+    print(f"{name:>8}:", "found" if max(overlaps, default=0) >= 0.5 else "missed")
+figures.labelled(small.image, found, names)
 
 # %% [markdown]
 # From pixels to labelled boxes, that is a complete detector. For full-size pictures we change to the library's compiled
@@ -248,7 +249,7 @@ widgets.detector_explorer(scorer)
 # %% [markdown]
 # Things to try:
 #
-# 1. Lower the number of proposals until a shape is lost. Can any other control bring it back?
+# 1. One triangle is missed already. Lower the number of proposals until another shape is lost. Can any other control bring it back?
 # 2. Set NMS to *none*, and try to get one box for each shape with the cut-off alone.
 # 3. Choose the coffee, and then the coins.
 #
@@ -292,8 +293,9 @@ print("lowest mAP:", min(by_variant, key=by_variant.get))
 figures.ap_bars(by_variant)
 
 # %% [markdown]
-# Having NMS matters more than which kind. These shapes hardly overlap, and the variants were made for crowds. With only 80
-# objects, a difference of 0.01 or 0.02 could be luck.
+# Having NMS matters more than which kind. The three that remove boxes are level, since these shapes hardly overlap and the
+# variants were made for crowds. Soft-NMS is a little ahead. When a badly placed box outscores a good one, it only demotes the
+# good one, which can still count. With about 80 objects, though, a lead of a few hundredths could be luck.
 #
 # Second, was Part II worth the trouble? Scoring is the costly stage of a real detector, so a fair contest gives selective
 # search and sliding windows the same number of boxes to score.
@@ -307,8 +309,8 @@ print(f"searching with {counts[0]} boxes beats sliding with {counts[-1]}:", by_s
 figures.ap_curves(counts, {"selective search": by_search, "sliding windows": by_windows})
 
 # %% [markdown]
-# Selective search needs few boxes, because its boxes follow the outlines of things. More of them hardly help: once every
-# object has a good box, each extra one is only another chance of a false alarm. Bright shapes on a dull ground are easy to
+# Selective search needs few boxes, because its boxes follow the outlines of things. Here more of them even do harm: once
+# an object has a good box, each extra one is only another chance of a false alarm. Bright shapes on a dull ground are easy to
 # segment, so expect a smaller lead on photos.
 #
 # ## Real photos

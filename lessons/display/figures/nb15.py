@@ -33,21 +33,20 @@ def detection_scene(image: Array, detections: ArrayLike, names: Sequence[str], w
     return photo_scene(image, shapes, title, width)
 
 
-def before_and_after(image: Array, proposals: ArrayLike, detections: ArrayLike, names: Sequence[str]) -> Picture:
-    scenes = [proposal_scene(image, proposals, 330), detection_scene(image, detections, names, 420)]
-    return draw_scenes(scenes, "One picture twice: under all its proposals, and with the labelled detections.")
+def labelled(image: Array, detections: ArrayLike, names: Sequence[str]) -> Picture:
+    return draw_scenes([detection_scene(image, detections, names, 280)], "A small scene with its labelled detections.")
 
 
 def warped(image: Array, boxes: Array, crops: Sequence[ArrayLike]) -> Picture:
     rects = [Rect(box, ON_PHOTO, str(number)) for number, box in enumerate(boxes, 1)]
-    scenes = [photo_scene(image, rects, "Boxes of any shape", 280)]
-    scenes += [photo_scene(np.asarray(crop, np.uint8), [], f"Crop {n}", 108) for n, crop in enumerate(crops, 1)]
+    scenes = [photo_scene(image, rects, "Boxes of any shape", 190)]
+    scenes += [photo_scene(np.asarray(crop, np.uint8), [], f"Crop {n}", 100) for n, crop in enumerate(crops, 1)]
     return draw_scenes(scenes, "Boxes of different shapes on a scene, and their crops, which are all the same square.")
 
 
 def the_problem(scene: LabelledImage, proposals: Array) -> Picture:
     wanted = [Rect(box, ON_PHOTO, name) for box, name in zip(scene.boxes, scene.classes)]
-    scenes = [proposal_scene(scene.image, proposals, 370), photo_scene(scene.image, wanted, "What we want", 370)]
+    scenes = [proposal_scene(scene.image, proposals, 260), photo_scene(scene.image, wanted, "What we want", 260)]
     return draw_scenes(scenes, "Shapes under a hundred unlabelled proposals, and with one labelled box on each shape.")
 
 
@@ -77,23 +76,25 @@ def edge_directions(image: Array, boxes: Array) -> Picture:
             angle, center = np.pi * direction / DIRECTIONS, (np.array([column, row]) + 0.5) * step
             half = np.array([-np.sin(angle), np.cos(angle)]) * value / features.max() * step / 2
             strokes.append(Line([center - half, center + half], "white", 2))
-        scenes.append(photo_scene(crop // 2, strokes, f"Features of crop {number}", 170))
+        scenes.append(photo_scene(crop // 2, strokes, f"Features of crop {number}", 150))
     return draw_scenes(scenes, "The crops under a grid of short strokes, which follow the outlines of the shapes.")
 
 
 def ap_bars(by_method: Mapping[str, float]) -> Picture:
     scene = bar_scene(list(by_method.values()), list(by_method), title="mAP on fresh scenes", width=480)
-    return draw_scenes([scene], "A bar for each kind of NMS. All four are about equal, and longer than that for none.")
+    return draw_scenes(
+        [scene], "A bar for each kind of NMS. All four are longer than that for none, and Soft-NMS is a little ahead."
+    )
 
 
 def ap_curves(counts: Sequence[int], by_method: Mapping[str, Sequence[float]]) -> Picture:
-    figure, axes = new_chart()
+    figure, axes = new_chart(size=(460, 260))
     for (name, values), marker in zip(by_method.items(), "os"):
         axes.plot(counts, values, marker=marker, label=name)
         for count, value in zip(counts, values):
             axes.annotate(f"{value:.2f}", (count, value), (0, 7), textcoords="offset points", ha="center", size=10)
     axes.set(title="The same scorer on two kinds of proposal", xlabel="boxes scored in each scene", ylabel="mAP")
-    axes.set(ylim=(0, 1.08), xlim=(0, None))
+    axes.set(ylim=(0, 1.1), xlim=(0, None))
     axes.legend(loc="lower right")
     return Picture(figure, "mAP against box count. Selective search is high at every count; windows climb slowly.")
 
@@ -109,5 +110,5 @@ def parts_and_wholes(scorer: Scorer) -> Picture:
         image, corners = photo(name), list(boxes.values())
         for part, crop, scores in zip(boxes, warp_crops(image, corners, 160, smooth=True), scorer(image, corners)):
             title = f"{part}: {scorer.names[scores.argmax()]} {scores.max():.2f}"
-            scenes.append(photo_scene(crop, [], title, 200))
+            scenes.append(photo_scene(crop, [], title, 117))
     return draw_scenes(scenes, "Crops of the cat and the espresso. Parts score about as much as the whole things do.")

@@ -43,7 +43,7 @@ def detector_explorer(scorer: Scorer | None = None, first: str = "shapes", cutof
         boxes, scores = (table[:count] for table in scored(photo))
         kept = select_detections(boxes, scores, lambda rows: VARIANTS[variant](rows, thresh), cutoff)
         kept = kept[kept[:, 4] > cutoff]  # Soft-NMS lowers scores
-        scenes = [proposal_scene(photo.image, boxes, 250), detection_scene(photo.image, kept, score.names, 490)]
+        scenes = [proposal_scene(photo.image, boxes, 160), detection_scene(photo.image, kept, score.names, 370)]
         suppressed = "no NMS" if variant == "none" else f"{variant} NMS at {thresh:.2f}"
         return Frame(
             scenes, [f"Scores above {cutoff:.2f}: {(scores > cutoff).sum()}. After {suppressed}: {len(kept)}."]

@@ -52,7 +52,8 @@ def powers(features: Array, weights: Array, bias: Array) -> Array:
 
 @mistake("sums over everything", "Your whole table sums to 1. Each crop's row should, on its own.")
 def one_total(features: Array, weights: Array, bias: Array) -> Array:
-    return powers(features, weights, bias) / powers(features, weights, bias).sum()
+    values = features @ weights + bias
+    return shares(np.exp(values - values.max()).reshape(1, -1)).reshape(values.shape)
 
 
 @mistake("sums down the columns", "Your columns sum to 1. It is the classes of one crop, along a row, that share 1.")

@@ -131,7 +131,7 @@ def draw_crop(_case: Case, crop: Any) -> Scene:
     numbers = [Text(x + 0.5, y + 0.5, f"{value:g}", "black") for (y, x), value in np.ndenumerate(values)]
     height, width = values.shape
     shade = np.clip(140 + np.nan_to_num(values), 0, 255).astype(np.uint8)
-    return Scene((0, 0, width, height), numbers, f"{height} x {width} pixels", min(max(130, 44 * width), 300), shade)
+    return Scene((0, 0, width, height), numbers, f"{height} x {width}", min(max(130, 44 * width), 300), shade)
 
 
 CROP_AND_WARP = Exercise(
