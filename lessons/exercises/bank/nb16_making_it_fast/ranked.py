@@ -1,0 +1,56 @@
+"""What the exercises on ranked boxes share: the page's IoU, the cases and the drawing."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+from numba.extending import register_jitable
+
+from lessons.algorithms import grid, suppression
+from lessons.display.palette import KEPT, REMOVED
+from lessons.display.scene import Rect, Shape
+from lessons.exercises.bank.nb02_greedy_nms import cases
+from lessons.exercises.bank.nb02_greedy_nms.steps import sort_by_score
+from lessons.exercises.box_cases import OUR_NMS
+from lessons.exercises.model import Case
+from lessons.exercises.shrinking import fewer_rows
+from lessons.vocabulary import Box
+
+OURS: list[Callable[..., Any]] = [*OUR_NMS, suppression.survivors, grid.build_grid, grid.find_overlapping]
+FEWER_BOXES = fewer_rows("ranked")
+
+
+def plain_iou(a: Box, b: Box) -> float:
+    width = min(a[2], b[2]) - max(a[0], b[0])
+    height = min(a[3], b[3]) - max(a[1], b[1])
+    if width <= 0 or height <= 0:
+        return 0.0
+    shared = width * height
+    return shared / ((a[2] - a[0]) * (a[3] - a[1]) + (b[2] - b[0]) * (b[3] - b[1]) - shared)
+
+
+compiled_iou = register_jitable(plain_iou)  # compiled only inside compiled code, so a check need not wait for it
+
+
+def ranked_case(case: Case) -> Case:
+    """One of notebook 02's cases, with its boxes in order and without their scores."""
+    return {"ranked": [list(box[:4]) for box in sort_by_score(case["boxes"])], "thresh": case["thresh"]}
+
+
+def random_ranked(rng: np.random.Generator) -> Case:
+    return ranked_case(cases.random_case(rng))
+
+
+CASES = [ranked_case(case) for case in cases.CASES if len(case["boxes"]) <= cases.FEW]
+
+
+def numbered_shapes(ranked: Any, kept: Sequence[Any]) -> list[Shape]:
+    """Kept rows solid and the others dashed."""
+    if any(isinstance(row, bool) or row not in range(len(ranked)) for row in kept):
+        raise ValueError("these are not row numbers")
+    return [
+        Rect(box, KEPT, f"row {row}", fill=0.06, width=2.5)
+        if row in kept
+        else Rect(box, REMOVED, f"row {row}", width=1.2, dashed=True)
+        for row, box in enumerate(ranked)
+    ]

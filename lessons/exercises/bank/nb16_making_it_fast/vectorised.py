@@ -1,0 +1,105 @@
+"""The IoU of one box with many, a whole column at a time."""
+
+from typing import Any
+
+import numpy as np
+
+from lessons.display.palette import FIRST, SECOND
+from lessons.display.scene import Rect, Scene, view_around
+from lessons.exercises.bank import nb01_boxes_and_iou as nb01
+from lessons.exercises.bank.nb02_greedy_nms.loop import overlap
+from lessons.exercises.box_cases import OUR_OVERLAPS, random_box
+from lessons.exercises.model import Case, Exercise, Mistake, Returns, mistake
+from lessons.exercises.shrinking import fewer_rows, smaller_boxes
+from lessons.exercises.values import same
+from lessons.vocabulary import Array
+
+
+def iou_with_all(box: Array, others: Array) -> Array:
+    """The IoU of one box, shape (4,), with each row of others, shape (N, 4). The result has shape (N,)."""
+    x1, y1, x2, y2 = others.T  # four columns
+    widths = np.minimum(box[2], x2) - np.maximum(box[0], x1)
+    heights = np.minimum(box[3], y2) - np.maximum(box[1], y1)
+    shared = np.maximum(widths, 0) * np.maximum(heights, 0)
+    union = (box[2] - box[0]) * (box[3] - box[1]) + (x2 - x1) * (y2 - y1) - shared
+    return shared / np.where(union > 0, union, 1)  # an empty union has nothing shared, and 0 / 1 is 0
+
+
+def for_each_row(wrong: Mistake) -> Mistake:
+    """One of notebook 01's mistakes in IoU, made on every row."""
+
+    def function(box: Array, others: Array) -> list[float]:
+        return [wrong.function(box, other) for other in others]
+
+    def explanation(case: Case) -> str:
+        if not callable(wrong.explanation):
+            return wrong.explanation
+        a = case["box"].tolist()
+        b = next(b for b in case["others"].tolist() if not same(wrong.function(a, b), overlap(a, b), 1e-5))
+        return wrong.explanation({"a": a, "b": b})
+
+    return Mistake(wrong.name, function, explanation)
+
+
+@mistake(
+    "max or if on an array",
+    "Python's `max`, `min` and `if` need one True or False, and a column gives many. "
+    "`np.maximum`, `np.minimum` and `np.where` work element by element.",
+)
+def ambiguous(box: Array, others: Array) -> Array:
+    if len(others) != 1:
+        raise ValueError
+    return iou_with_all(box, others)
+
+
+@mistake("rows for columns", "`others[2]` is the third box. The third number of every box is a column, `others[:, 2]`.")
+def rows_for_columns(box: Array, others: Array) -> Array:
+    return iou_with_all(box, others[[0, 1, 2, 3]].T)
+
+
+@mistake("one axis too many", "This is a table with one row. There is only one box here, so no extra axis is needed.")
+def as_table(box: Array, others: Array) -> Array:
+    return iou_with_all(box, others)[None]
+
+
+@mistake("fails on no boxes", "In the last round of NMS nobody is left waiting. No boxes should give no IoUs.")
+def needs_a_row(box: Array, others: Array) -> Array:
+    if not len(others):
+        raise IndexError
+    return iou_with_all(box, others)
+
+
+def as_arrays(box: Any, others: Any) -> Case:
+    return {"box": np.array(box, float), "others": np.array(others, float).reshape(-1, 4)}
+
+
+def draw_overlaps(case: Case, overlaps: Any) -> Scene:
+    shapes = [Rect(other, SECOND, f"IoU {value:.3g}", dashed=True) for other, value in zip(case["others"], overlaps)]
+    view = view_around([case["box"], *case["others"]])
+    return Scene(view, [Rect(case["box"], FIRST, "box", fill=0.08), *shapes], width=320, axes=True)
+
+
+IOU_WITH_ALL = Exercise(
+    solution=iou_with_all,
+    returns=Returns("an array with one IoU for each row of others", lambda case: (len(case["others"]),)),
+    edge_cases=[
+        as_arrays([0, 0, 2, 2], [[1, 1, 3, 3], [0, 0, 4, 2]]),
+        *(as_arrays(pair["a"], [pair["b"], pair["a"]]) for pair in nb01.PAIRS),
+        as_arrays([0, 0, 2, 2], [[1, 1, 3, 3]]),
+        as_arrays([0, 0, 2, 2], []),
+    ],
+    random_case=lambda rng: as_arrays(random_box(rng), [random_box(rng) for _ in range(rng.integers(2, 6))]),
+    random_count=25,
+    shrinkers=[fewer_rows("others", least=1), smaller_boxes("box", "others")],
+    mistakes=[
+        *(for_each_row(wrong) for wrong in nb01.IOU.mistakes if wrong.name != nb01.unguarded.name),
+        *(ambiguous, rows_for_columns, as_table, needs_a_row),
+    ],
+    hints=[
+        "Follow `plain_iou` line by line. Where it reads `b[0]`, you have the whole column `others[:, 0]`.",
+        "Use `np.minimum` and `np.maximum`. In place of the `if`, clamp the widths and the heights at 0 before multiplying.",
+        "The union can be 0 only where nothing is shared, so divide by `np.where(union > 0, union, 1)`.",
+    ],
+    draw=draw_overlaps,
+    ours=OUR_OVERLAPS,
+)
