@@ -1,0 +1,218 @@
+"""The paper's ranking, and the removal of duplicates that follows it."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from lessons.algorithms import ranking
+from lessons.algorithms.boxes import iou
+from lessons.display.figures.nb14 import box_row
+from lessons.display.scene import Scene
+from lessons.exercises.box_cases import OUR_NMS, random_box
+from lessons.exercises.model import Case, Exercise, Mistake, Returns, mistake
+from lessons.exercises.shrinking import fewer_rows, smaller_boxes
+from lessons.vocabulary import Array
+
+WHOLE, LEFT, RIGHT, TOP = [0, 0, 8, 6], [0, 0, 3, 6], [3, 0, 8, 6], [0, 0, 8, 2]
+
+
+def paper_ranking(boxes: Array, positions: Array, randoms: Array) -> Array:
+    """The (N, 4) boxes in rising order of position times random number."""
+    return boxes[np.argsort(positions * randoms)]
+
+
+def sorted_by(name: str, explanation: str, value: Callable[[Array, Array], Array]) -> Mistake:
+    def rank(boxes: Array, positions: Array, randoms: Array) -> Array:
+        return boxes[np.argsort(value(positions, randoms), kind="stable")]
+
+    return Mistake(name, rank, explanation)
+
+
+@mistake(
+    "sorts the coordinates",
+    "You order the boxes by their coordinates. The order must come from the positions and the random numbers.",
+)
+def by_corner(boxes: Array, positions: Array, randoms: Array) -> Any:
+    return sorted(boxes.tolist())
+
+
+@mistake(
+    "order applied backwards",
+    "You read the sorted order as where each box should go. `np.argsort` says where each one should come from.",
+)
+def scattered(boxes: Array, positions: Array, randoms: Array) -> Array:
+    return boxes[np.argsort(np.argsort(positions * randoms))]
+
+
+def ranking_case(boxes: Any, positions: Any, randoms: Any) -> Case:
+    return {"boxes": np.array(boxes), "positions": np.array(positions), "randoms": np.array(randoms)}
+
+
+def random_pool(rng: np.random.Generator) -> Case:
+    """Two trees' worth of boxes."""
+    positions = np.concatenate([np.arange(count, 0, -1) for count in rng.choice([1, 3, 5], 2)])
+    return ranking_case([random_box(rng) for _ in positions], positions, rng.integers(1, 100, len(positions)) / 100)
+
+
+def draw_ranked(case: Case, boxes: Any) -> Scene:
+    values = {tuple(box): f"{p * r:.3g}" for box, p, r in zip(*case.values())}
+    once = len(values) == len(case["boxes"])
+    labels = [values.get(tuple(box), "?") if once else "" for box in boxes]
+    return box_row(boxes, labels, "boxes in order" + ", with their values" * once)
+
+
+PAPER_RANKING = Exercise(
+    solution=paper_ranking,
+    returns=Returns("the boxes themselves in their new order, shape (N, 4)", (None, 4)),
+    edge_cases=[
+        ranking_case([LEFT, RIGHT, WHOLE], [3, 2, 1], [0.1, 0.8, 0.5]),
+        ranking_case([LEFT, RIGHT, WHOLE], [3, 2, 1], [0.4, 0.5, 0.6]),
+        ranking_case([LEFT, RIGHT, WHOLE], [3, 2, 1], [0.2, 0.1, 0.9]),
+        ranking_case([LEFT, RIGHT, WHOLE, WHOLE], [3, 2, 1, 1], [0.3, 0.2, 0.7, 0.1]),
+        ranking_case([WHOLE], [1], [0.5]),
+    ],
+    random_case=random_pool,
+    fair=lambda case: bool((np.diff(np.sort(case["positions"] * case["randoms"])) > 1e-6).all()),
+    shrinkers=[fewer_rows("boxes", "positions", "randoms", least=2)],
+    mistakes=[
+        sorted_by(
+            "largest value first",
+            "Your order is backwards. This value is not a score: like a place in a queue, smaller is better.",
+            lambda positions, randoms: -positions * randoms,
+        ),
+        sorted_by(
+            "ignores the random numbers",
+            "You sort by position, so the random numbers can never lift a small region above a large one.",
+            lambda positions, randoms: positions,
+        ),
+        sorted_by(
+            "ignores the positions",
+            "You sort by the random numbers alone, which is a plain shuffle. A late merge should have the better chance.",
+            lambda positions, randoms: randoms,
+        ),
+        sorted_by(
+            "adds the random number",
+            "Your random numbers only settle ties between equal positions, as they would if added. They must scale them.",
+            lambda positions, randoms: positions + randoms,
+        ),
+        sorted_by(
+            "divides by the random number",
+            "You divide the position by the random number. A small random number should bring a box forward.",
+            lambda positions, randoms: positions / randoms,
+        ),
+        *(by_corner, scattered),
+    ],
+    hints=[
+        "Work out all the values first, in one array. Use the `randoms` that you are given, and draw none of your own.",
+        "`np.argsort(values)` gives the row numbers from the smallest value to the largest. An array can be indexed by them.",
+    ],
+    draw=draw_ranked,
+    ours=[ranking.paper_ranking],
+)
+
+
+def remove_duplicates(boxes: Array) -> Array:
+    """The first copy of each different box, in the order given."""
+    seen, kept = set(), []
+    for row, box in enumerate(boxes.tolist()):
+        if tuple(box) not in seen:
+            seen.add(tuple(box))
+            kept.append(row)
+    return boxes[kept]
+
+
+def alike_when(name: str, explanation: str, alike: Callable[[list[int], list[int]], Any]) -> Mistake:
+    def remove(boxes: Array) -> list[list[int]]:
+        kept: list[list[int]] = []
+        for box in boxes.tolist():
+            if not any(alike(box, other) for other in kept):
+                kept.append(box)
+        return kept
+
+    return Mistake(name, remove, explanation)
+
+
+@mistake(
+    "sorts the boxes", "The right boxes are left, but sorted by coordinate, as `np.unique` does. The ranking is lost."
+)
+def sorted_rows(boxes: Array) -> Array:
+    return np.unique(boxes, axis=0)
+
+
+@mistake("order lost in a set", "The right boxes are left, but a set does not keep them in order. The ranking is lost.")
+def through_set(boxes: Array) -> Any:
+    return list(set(map(tuple, boxes.tolist())))
+
+
+@mistake(
+    "keeps the last copy", "You keep each box's last copy. The list is best first, so that gives it its worst place."
+)
+def last_copy(boxes: Array) -> Array:
+    return remove_duplicates(boxes[::-1])[::-1]
+
+
+@mistake(
+    "compares neighbours only", "You remove a copy only if it comes straight after its twin. They can be far apart."
+)
+def neighbours_only(boxes: Array) -> Array:
+    return boxes[np.append(True, np.diff(boxes, axis=0).any(axis=1))]
+
+
+@mistake("drops every copy", "A box that appears more than once vanishes altogether. One copy of it must stay.")
+def singles_only(boxes: Array) -> Any:
+    rows = boxes.tolist()
+    return [box for box in rows if rows.count(box) == 1]
+
+
+def random_repeats(rng: np.random.Generator) -> Case:
+    different = np.array([random_box(rng, 5) for _ in range(rng.integers(2, 7))])
+    return {"boxes": different[rng.integers(len(different), size=rng.integers(3, 10))]}
+
+
+def draw_lettered(case: Case, boxes: Any) -> Scene:
+    """Equal boxes share a letter."""
+    letters = dict(zip(map(tuple, remove_duplicates(case["boxes"])), "ABCDEFGHI"))
+    given = " ".join(letters[tuple(box)] for box in case["boxes"])
+    return box_row(boxes, [letters.get(tuple(box), "?") for box in boxes], f"what is left of {given}")
+
+
+REMOVE_DUPLICATES = Exercise(
+    solution=remove_duplicates,
+    returns=Returns("the boxes that are left, shape (M, 4)", (None, 4)),
+    edge_cases=[
+        {"boxes": np.array(boxes)}
+        for boxes in (
+            [WHOLE, LEFT, WHOLE],
+            [WHOLE, WHOLE],
+            [RIGHT, LEFT, TOP, LEFT, WHOLE, RIGHT],
+            [[0, 0, 2, 2], [3, 3, 5, 5]],
+            [[0, 0, 3, 2], [0, 0, 2, 3]],
+            [[0, 0, 200, 200], [0, 0, 200, 201]],
+            [[1, 11, 20, 20], [11, 1, 20, 20]],
+            [WHOLE],
+        )
+    ],
+    random_case=random_repeats,
+    shrinkers=[fewer_rows("boxes", least=1), smaller_boxes("boxes")],
+    mistakes=[
+        *(sorted_rows, through_set, last_copy, neighbours_only, singles_only),
+        alike_when(
+            "one equal coordinate is enough",
+            "You drop a box that shares just some coordinates with an earlier one. `in` on a NumPy array does that.",
+            lambda a, b: np.equal(a, b).any(),
+        ),
+        alike_when(
+            "removes near copies",
+            "You drop a box that only overlaps an earlier one. Here a duplicate has all four numbers the same.",
+            lambda a, b: iou(a, b) > 0.9,
+        ),
+    ],
+    hints=[
+        "Walk down the list, and remember the boxes that you have met. Keep a box only if it is new.",
+        "A set is a quick memory, but it cannot hold an array or a list. It can hold `tuple(box)`.",
+        "Use the set only to ask whether a box is new. Collect the new boxes in a list, which keeps their order.",
+    ],
+    draw=draw_lettered,
+    ours=[ranking.paper_ranking, ranking.votes, *OUR_NMS],
+)
