@@ -24,21 +24,20 @@ class Grid(NamedTuple):
     groups: Array  # boxes of different groups never count as overlapping
     rows: Array  # where each position came from in the caller's list
     starts: Array
-    levels: Array  # those in use. A box's level is the least power of two above its longer side
+    levels: Array  # those in use
 
 
 @kernel
-def level_of(box: Corners) -> tuple[int, float]:
-    """The exponent of a box's level, and the level."""
-    side = max(box[2] - box[0], box[3] - box[1])
-    fraction, exponent = math.frexp(side)
-    return exponent, side / fraction
+def level_of(box: Corners) -> float:
+    """The least power of two above the longer side, found by raising its exponent and clearing its fraction."""
+    side = np.float64(max(box[2] - box[0], box[3] - box[1]))
+    return np.int64((side.view(np.int64) >> 52) + 1 << 52).view(np.float64)
 
 
 @kernel
 def slot_of(column: int, line: int, level: float, group: int, slots: int) -> int:
     """Cells that are neighbours along a line get neighbouring slots. Large odd factors scatter everything else."""
-    exponent = int(np.float64(level).view(np.int64) // 2**52)
+    exponent = int(np.float64(level).view(np.int64) >> 52)
     return (column + line * 2654435761 + exponent * 805459861 + group * 3674653429) & (slots - 1)
 
 
@@ -53,7 +52,7 @@ def build_grid(boxes: Array, groups: Array) -> Grid:
     for i in range(count):
         box = corners(boxes, i)
         if box_area(box) > 0:  # the others overlap nothing, and may lie anywhere
-            _, level = level_of(box)
+            level = level_of(box)
             if level not in levels:
                 levels.append(level)
             scale = CELLS_PER_SIDE / level / 2

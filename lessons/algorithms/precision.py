@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from lessons.algorithms.boxes import iou_matrix
 from lessons.algorithms.compiling import kernel
 from lessons.algorithms.inputs import as_boxes, as_count, as_detections, as_number
-from lessons.algorithms.suppression import best_first
+from lessons.algorithms.ordering import best_first
 from lessons.vocabulary import Array
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from lessons.algorithms.boxes import iou_table
 from lessons.algorithms.compiling import kernel, reordered
 from lessons.algorithms.grouping import MergeTree
-from lessons.algorithms.suppression import best_first
+from lessons.algorithms.ordering import best_first
 from lessons.vocabulary import Array
 
 LEAST_SIDE = 20  # pixels

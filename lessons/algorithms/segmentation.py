@@ -1,7 +1,8 @@
 """Graph-based segmentation (Felzenszwalb and Huttenlocher 2004; notebook 09)."""
 
 import math
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,6 +11,7 @@ from scipy import ndimage
 from lessons.algorithms.compiling import inlined, kernel
 from lessons.algorithms.images import as_planes
 from lessons.algorithms.inputs import as_count, as_number
+from lessons.algorithms.threads import in_parallel
 from lessons.vocabulary import Array
 
 # Each pixel has an edge to the right, down, down-right and down-left, as (dy, dx). That joins all 8 neighbours once.
@@ -23,9 +25,14 @@ class PixelGraph(NamedTuple):
     height: int
     width: int
 
+    def offsets(self) -> Array:
+        """How far each of the four steps moves, in pixel numbers."""
+        return np.array([dy * self.width + dx for dy, dx in STEPS])
+
 
 def blur(planes: Array, sigma: float) -> Array:
-    return ndimage.gaussian_filter(planes, (0, sigma, sigma))
+    """Each plane smoothed by a Gaussian, in place."""
+    return ndimage.gaussian_filter(planes, (0, sigma, sigma), output=planes)
 
 
 @kernel
@@ -52,53 +59,65 @@ def weigh_edges(planes: Array, edges: Array) -> None:
             count += length
 
 
-def sorted_graph(blurred: Array) -> PixelGraph:
+def sort_on_two_cores(keys: Array) -> None:
+    """Splitting the light half from the heavy one is quick, and leaves two sorts that share nothing."""
+    half = len(keys) // 2
+    keys.partition(half)
+    in_parallel(np.ndarray.sort, [keys[:half], keys[half:]])
+
+
+def sorted_graph(blurred: Array, sort: Callable[[Array], None] = np.ndarray.sort) -> PixelGraph:
     _, height, width = blurred.shape
     edges = np.empty(sum((height - dy) * (width - abs(dx)) for dy, dx in STEPS), np.int64)
     weigh_edges(blurred, edges)
-    edges.sort()
+    sort(edges)
     return PixelGraph(edges, height, width)
 
 
 def pixel_graph(image: ArrayLike, sigma: float = 0.8) -> PixelGraph:
     """Smooth an image, and join its neighbouring pixels by edges that weigh their distance in colour."""
-    return sorted_graph(blur(as_planes(image), as_number(sigma, "sigma", 0, 100)))
+    planes, sigma = as_planes(image), as_number(sigma, "sigma", 0, 100)
+    if planes[0].size < 20_000:  # too small to be worth starting threads for
+        return sorted_graph(blur(planes, sigma))
+    in_parallel(lambda plane: blur(plane[None], sigma), list(planes))
+    return sorted_graph(planes, sort_on_two_cores)
 
 
 @inlined
-def ends(edge: int, width: int) -> tuple[int, int]:
-    pixel, step = (edge & 0xFFFFFFFF) >> 2, edge & 3
-    return pixel, pixel + STEPS[step][0] * width + STEPS[step][1]
+def ends(edge: int, offsets: Array) -> tuple[Any, Any]:
+    """An edge's two pixels. Unsigned indices spare Numba its test for counting from the end."""
+    pixel = (edge & 0xFFFFFFFF) >> 2
+    return np.uint32(pixel), np.uint32(pixel + offsets[edge & 3])
 
 
 @inlined
 def find(parent: Array, pixel: int) -> int:
-    """The root of a pixel's component. On the way up, each pixel is hung from its grandparent, to shorten the path."""
-    node = np.uint32(pixel)  # an unsigned index spares Numba its test for counting from the end
-    while parent[node] != parent[parent[node]]:
+    """The root of a pixel's component, which then becomes the pixel's parent, to shorten the next search."""
+    node = parent[parent[pixel]]
+    while parent[node] != node:
         parent[node] = parent[parent[node]]
         node = parent[node]
-    return parent[node]
+    parent[pixel] = node
+    return node
 
 
 @inlined
 def join(parent: Array, size: Array, a: int, b: int) -> int:
     """Hang the smaller of two roots from the larger, and return the one that is still a root."""
-    if size[a] < size[b]:
-        a, b = b, a
-    parent[b] = a
-    size[a] += size[b]
-    return a
+    root = a if size[a] >= size[b] else b
+    parent[a] = parent[b] = root
+    size[root] = size[a] + size[b]
+    return root
 
 
 @kernel
-def merge_components(edges: Array, width: int, pixels: int, k: float, min_size: int, log: Array) -> Array:
+def merge_components(edges: Array, offsets: Array, pixels: int, k: float, min_size: int, log: Array) -> Array:
     """Each pixel's label. If `log` has rows, each edge's gets its two limits and the pass in which it merged."""
     parent, size = np.arange(pixels).astype(np.uint32), np.ones(pixels, np.int32)
     limit = np.full(pixels, k, np.float32)  # Int(C) + k / |C| for each root: edges must weigh less than this
     refused, count = np.empty(len(edges), np.uint32), 0
     for e in range(len(edges)):
-        first, second = ends(edges[e], width)
+        first, second = ends(edges[e], offsets)
         a, b = find(parent, first), find(parent, second)
         if a == b:
             continue
@@ -113,7 +132,7 @@ def merge_components(edges: Array, width: int, pixels: int, k: float, min_size: 
             refused[count] = e
             count += 1
     for e in refused[:count]:  # only these can still run between two components
-        first, second = ends(edges[e], width)
+        first, second = ends(edges[e], offsets)
         a, b = find(parent, first), find(parent, second)
         if a != b and min(size[a], size[b]) < min_size:
             join(parent, size, a, b)
@@ -132,7 +151,7 @@ def merge_components(edges: Array, width: int, pixels: int, k: float, min_size: 
 def run_passes(graph: PixelGraph, k: float, min_size: int, log: Array) -> Array:
     edges, height, width = graph
     settings = as_number(k, "k"), min(as_count(min_size, "min_size"), height * width)
-    return merge_components(edges, width, height * width, *settings, log).reshape(height, width)
+    return merge_components(edges, graph.offsets(), height * width, *settings, log).reshape(height, width)
 
 
 def segment_graph(graph: PixelGraph, k: float = 100, min_size: int = 20) -> Array:
@@ -164,6 +183,6 @@ def trace_segment(image: ArrayLike, k: float = 100, sigma: float = 0.8, min_size
     graph = pixel_graph(image, sigma)
     log = np.tile([np.nan, np.nan, 0.0], (len(graph.edges), 1))
     labels = run_passes(graph, k, min_size, log)
-    pairs = np.array([ends(edge, graph.width) for edge in graph.edges], int).reshape(-1, 2)
+    pairs = np.array([ends(edge, graph.offsets()) for edge in graph.edges], int).reshape(-1, 2)
     weights = (graph.edges >> 32).astype(np.uint32).view(np.float32)
     return EdgeSteps(pairs, weights, log[:, :2], log[:, 2].astype(int), labels)

@@ -9,13 +9,18 @@ from lessons.algorithms.boxes import overlap
 from lessons.algorithms.compiling import kernel
 from lessons.algorithms.grid import build_grid, find_overlapping
 from lessons.algorithms.inputs import as_boxes, as_detections, as_number, as_scores, as_sigma, require_choice
-from lessons.algorithms.measures import CENTER, GAUSSIAN, IOU, corners, least_iou, pair_overlap
+from lessons.algorithms.measures import CENTER, GAUSSIAN, IOU, corners, least_iou, pair_iou, pair_overlap
+from lessons.algorithms.ordering import best_first
 from lessons.vocabulary import Array
+
+PAIRS_PER_BOX = 100  # about as many IoUs as one box's share of a grid costs
+MOST_TO_SORT = 20_000  # beyond this the textbook loop is not worth a try
+MOST_SPARE_GROUPS = 1000  # class numbers may run this far past the number of boxes
 
 
 @kernel
 def survivors(boxes: Array, scores: Array, groups: Array, thresh: float, measure: int, setting: float) -> Array:
-    """The rows that greedy NMS keeps, in input order.
+    """True for each row that greedy NMS keeps.
 
     A box with no better rival left is certain to be kept, wherever it stands in the ranking. So nothing is sorted:
     from each box we climb to ever better rivals until we reach such a peak, keep it, and close its rivals.
@@ -48,16 +53,49 @@ def survivors(boxes: Array, scores: Array, groups: Array, thresh: float, measure
                 closed[i] = False
                 path[depth] = best
                 depth += 1
-    return np.flatnonzero(kept)
+    return kept
 
 
-def best_first(scores: Array) -> Array:
-    """The order of falling score. Equal scores keep their input order."""
-    return (-scores).argsort(kind="stable")
+@kernel
+def few_survivors(boxes: Array, order: Array, groups: Array, thresh: float) -> int:
+    """The textbook loop, which beats building a grid while each box has few kept boxes to be compared with.
+
+    It moves the kept rows to the front of `order` and returns their number, or gives up and returns -1.
+    """
+    highest = 0
+    for group in groups:
+        if not 0 <= group < len(boxes) + MOST_SPARE_GROUPS:
+            return -1
+        highest = max(highest, group)
+    starts = np.zeros(highest + 2, np.int64)
+    for group in groups:
+        starts[group + 1] += 1
+    for group in range(1, len(starts)):
+        starts[group] += starts[group - 1]
+    # Each group's kept boxes lie side by side, by column, so that the processor can test several at once.
+    columns, ends, kept, pairs = np.empty((4, len(boxes))), starts.copy(), 0, 0
+    for seen, row in enumerate(order):
+        box, start, end = corners(boxes, row), np.uint64(starts[groups[row]]), np.uint64(ends[groups[row]])
+        pairs += int(end - start)
+        if pairs > PAIRS_PER_BOX * seen:
+            return -1
+        suppressed = False
+        for j in range(start, end):
+            suppressed |= pair_iou(box, (columns[0, j], columns[1, j], columns[2, j], columns[3, j])) > thresh
+        if not suppressed:
+            columns[0, end], columns[1, end], columns[2, end], columns[3, end] = box
+            ends[groups[row]] += 1
+            order[kept] = row
+            kept += 1
+    return kept
 
 
 def suppress(boxes: Array, scores: Array, groups: Array, thresh: float, measure: int, setting: float) -> Array:
-    kept = survivors(boxes, scores, groups, thresh, measure, setting)
+    if measure == IOU and len(boxes) <= MOST_TO_SORT:
+        order = best_first(scores)
+        if (count := few_survivors(boxes, order, groups, thresh)) >= 0:
+            return order[:count]
+    kept = survivors(boxes, scores, groups, thresh, measure, setting).nonzero()[0]
     return kept[best_first(scores[kept])]
 
 

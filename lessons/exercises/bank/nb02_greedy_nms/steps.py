@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from lessons.algorithms.boxes import iou
-from lessons.algorithms.suppression import best_first
+from lessons.algorithms.ordering import best_first
 from lessons.display.palette import CURRENT, KEPT
 from lessons.display.scene import Rect, Scene, view_around
 from lessons.exercises.bank.nb02_greedy_nms import cases

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from lessons.algorithms.suppression import best_first
+from lessons.algorithms.ordering import best_first
 from lessons.display.palette import FIRST
 from lessons.display.plots import line_scene
 from lessons.display.scene import Dot, Scene

@@ -7,7 +7,7 @@ import numpy as np
 
 from lessons.algorithms import precision as library
 from lessons.algorithms.boxes import iou, iou_matrix
-from lessons.algorithms.suppression import best_first
+from lessons.algorithms.ordering import best_first
 from lessons.display.figures.nb07 import object_shapes, verdict_box
 from lessons.display.scene import Scene, view_around
 from lessons.exercises.model import Case, Exercise, Returns, mistake
