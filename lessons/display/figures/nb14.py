@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
-from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
 from lessons.algorithms.boxes import iou_matrix
@@ -18,7 +17,7 @@ from lessons.display.still import Picture, draw_scenes, new_chart
 from lessons.vocabulary import Array
 
 # In the coffee photo. Model-labelled.
-TABLEWARE = {"cup": (171, 17, 411, 306), "saucer": (75, 72, 481, 389), "spoon": (324, 66, 425, 327)}
+TABLEWARE = {"saucer": (75, 72, 481, 389), "cup": (171, 17, 411, 306), "spoon": (324, 66, 425, 327)}
 MARKED_LINES = ("o-", "s--", "^:")
 
 
@@ -31,7 +30,7 @@ def best_proposals(truth: ArrayLike, proposals: Array, names: Sequence[str]) -> 
 def trees_disagree(coffee: Array) -> Picture:
     trees = hierarchies(coffee, "fast")
     scenes = [
-        photo_scene(coffee, best_proposals(list(TABLEWARE.values()), tree.boxes, list(TABLEWARE)), title, 375)
+        photo_scene(coffee, best_proposals(list(TABLEWARE.values()), tree.boxes, list(TABLEWARE)), title, 275)
         for title, tree in [("One tree: HSV, all four terms", trees[0]), ("Another: Lab, no colour term", trees[5])]
     ]
     alt = "A cup, saucer and spoon, twice. One tree fits the saucer better, and the other the cup and the spoon."
@@ -61,32 +60,30 @@ def small_tree() -> Picture:
     return draw_scenes([scene], "Five boxes with positions from 5 down to 1. The last is the whole image.")
 
 
-def first_proposals(coffee: Array, proposals: Array) -> Picture:
+def best_of_all(coffee: Array, proposals: Array) -> Picture:
     best = best_proposals(list(TABLEWARE.values()), proposals, list(TABLEWARE))
-    scenes = [
-        photo_scene(coffee, [Outlines(proposals[:30], ON_PHOTO)], f"The first 30 of {len(proposals):,} proposals", 375),
-        photo_scene(coffee, best, "The best of them all for each object", 375),
-    ]
-    return draw_scenes(scenes, "The coffee photo with its first 30 proposals, and with the best for each object.")
+    scene = photo_scene(coffee, best, f"The best of {len(proposals):,} proposals, with IoUs", 275)
+    return draw_scenes([scene], "The coffee photo with the best proposal for the cup, the saucer and the spoon.")
 
 
-def plot_budgets(axes: Axes, budgets: Sequence[int], curves: Mapping[str, Sequence[float]], title: str) -> None:
+def budget_chart(budgets: Sequence[int], curves: Mapping[str, Sequence[float]], title: str, alt: str) -> Picture:
+    figure, axes = new_chart(size=(420, 240))
     for (name, values), style in zip(curves.items(), MARKED_LINES):
         axes.semilogx(budgets, values, style, linewidth=2, label=name)
     axes.set(title=title, xlabel="proposals kept for each image", ylabel="MABO")
     axes.set_xticks(budgets, [f"{budget:,}" for budget in budgets])
     axes.minorticks_off()
     axes.legend(loc="lower right")
+    return Picture(figure, alt)
 
 
 def by_budget(budgets: Sequence[int], curves: Mapping[str, Sequence[float]]) -> Picture:
-    figure, axes = new_chart()
-    plot_budgets(axes, budgets, curves, "Generated scenes, in the paper's ranking")
-    return Picture(figure, "MABO against proposals kept. Single mode levels off early, and fast and quality go higher.")
+    alt = "MABO against proposals kept. Single mode levels off early, and fast and quality go higher."
+    return budget_chart(budgets, curves, "Generated scenes, in the paper's ranking", alt)
 
 
 def modes_and_windows(results: Mapping[str, Any]) -> Picture:
-    figure, panels = new_chart(2, size=(760, 350))
+    figure, panels = new_chart(2, size=(620, 280))
     for axes, measure, name in zip(panels, ["mabo", "recall"], ["MABO", "recall at 0.5"]):
         series = {
             "our three modes": [(row["boxes"], row[measure][-1]) for row in results["paper"].values()],
@@ -97,7 +94,7 @@ def modes_and_windows(results: Mapping[str, Any]) -> Picture:
             axes.semilogx(*zip(*points), style, color=colour, linewidth=2, label=label)
         for mode, point in zip(results["paper"], series["our three modes"]):
             axes.annotate(mode, point, (-4, 7), textcoords="offset points", ha="right", size=11)
-        axes.set(xlabel="boxes for each photo", ylabel=name, xlim=(80, None), ymargin=0.12)
+        axes.set(xlabel="boxes for each photo", ylabel=name, xlim=(60, None), ymargin=0.15)
         axes.xaxis.set_major_formatter("{x:,.0f}")
     figure.suptitle("What more boxes buy on real photos", size=13)
     figure.legend(
@@ -107,18 +104,18 @@ def modes_and_windows(results: Mapping[str, Any]) -> Picture:
 
 
 def ingredients(results: Mapping[str, Any]) -> Picture:
-    figure, (by_term, by_space) = new_chart(2, size=(760, 360), sharex=True)
+    figure, (by_term, by_space) = new_chart(2, size=(620, 290), sharex=True)
     terms, spaces = ({name: row["mabo"][-1] for name, row in results[key].items()} for key in ("terms", "spaces"))
     rows, order = np.arange(len(terms)), sorted(spaces, key=lambda space: -spaces[space])
     published = [PAPER_TERMS[name] for name in terms]
     by_term.barh(rows - 0.2, list(terms.values()), 0.38, color=FIRST, label="ours")
     by_term.barh(rows + 0.2, published, 0.38, color=SECOND, hatch="//", label="the paper's, on other photos")
     by_term.set_yticks(rows, list(terms))
-    by_term.set(title="One tree, by similarity terms (in RGB)", ylabel="terms")
+    by_term.set(title="By terms, in RGB", ylabel="terms")
     by_space.barh(order, [spaces[space] for space in order], 0.6, color=FIRST)
-    by_space.set(title="One tree, by colour space (all four terms)", ylabel="colour space")
+    by_space.set(title="By colour space, with CTSF", ylabel="colour space")
     for axes in (by_term, by_space):
-        axes.set(xlabel="MABO", xlim=(0, 0.9))
+        axes.set(xlabel="MABO", xlim=(0, 0.9), xticks=[0, 0.4, 0.8])
         axes.invert_yaxis()
         axes.grid(False, axis="y")
         for bars in axes.containers:
@@ -139,32 +136,30 @@ def three_guesses() -> Picture:
 
 
 def first_picks(scene: LabelledImage, rankings: Mapping[str, Array]) -> Picture:
-    panels = []
+    panels, dimmed = [], scene.image.max(axis=2) // 2  # so that the boxes stand out
     for name, boxes in rankings.items():
         found = best_overlaps(scene.boxes, boxes) > 0.7
         shapes: list[Shape] = [Outlines(boxes, ON_PHOTO, 1.3), Outlines(scene.boxes[found], TRUTH, 3.5)]
-        panels.append(photo_scene(scene.image, shapes, f"{name}: finds {found.sum()} of {len(found)}", 245))
-    alt = "One scene with the first boxes of three rankings. Ranking by coverage finds the most shapes."
-    return draw_scenes(panels, alt, ["A thick box marks an object that some proposal fits with an IoU above 0.7."])
+        panels.append(photo_scene(dimmed, shapes, f"{name}: finds {found.sum()} of {len(found)}", 190))
+    alt = "One scene with the first boxes of two rankings. Ranking by coverage finds more shapes."
+    return draw_scenes(panels, alt, ["Thick boxes: objects found with an IoU above 0.7."])
 
 
 def two_rankings(results: Mapping[str, Any]) -> Picture:
-    figure, panels = new_chart(2, size=(760, 320), sharey=True)
     budgets = [budget for budget in results["budgets"][:-1] if budget <= 3000]
-    for axes, mode in zip(panels, ["fast", "quality"]):
-        names = {"coverage": "by coverage", "paper": "the paper's ranking"}
-        curves = {name: results[key][mode]["mabo"][: len(budgets)] for key, name in names.items()}
-        plot_budgets(axes, budgets, curves, f"Real photos, {mode} mode")
-    return Picture(figure, "MABO against proposals kept, for both rankings. Coverage leads until the lists run out.")
+    names = {"coverage": "by coverage", "paper": "the paper's ranking"}
+    curves = {name: results[key]["fast"]["mabo"][: len(budgets)] for key, name in names.items()}
+    alt = "MABO against proposals kept, for both rankings. Coverage leads until the curves meet near 1,000."
+    return budget_chart(budgets, curves, "Real photos, in fast mode", alt)
 
 
 def lost_coins(image: Array, coins: ArrayLike, searches: Mapping[int, Array]) -> Picture:
-    scenes = []
+    scenes, upper = [], np.asarray(coins)[:12]
     for side, proposals in searches.items():
         shapes: list[Shape] = []
-        for (x1, y1, x2, y2), row in zip(np.asarray(coins), iou_matrix(coins, proposals)):
+        for (x1, y1, x2, y2), row in zip(upper, iou_matrix(upper, proposals)):
             missed = Text((x1 + x2) / 2, (y1 + y2) / 2, "×", size=22, halo=True)
             shapes.append(Rect(proposals[row.argmax()], ON_PHOTO) if row.max() > 0.7 else missed)
-        scenes.append(photo_scene(image, shapes, f"Searched at {side} pixels wide", 245))
-    alt = "The coins searched at three sizes. At the smallest, nearly every coin is missed."
-    return draw_scenes(scenes, alt, ["Each coin's best proposal, or a cross if its IoU is not above 0.7."])
+        scenes.append(photo_scene(image[:152], shapes, f"Searched at {side} pixels wide", 220))
+    alt = "The coins searched at two reduced sizes. At the smaller, every coin shown is missed."
+    return draw_scenes(scenes, alt, ["Top two rows. A cross marks a coin with no IoU above 0.7."])
