@@ -78,7 +78,8 @@ def fill_iou_matrix(a: Array, columns: Array, matrix: Array) -> None:
 
 
 def iou_table(a: Array, b: Array, dtype: type) -> Array:
-    columns, matrix = b[:, :4].T.copy(), np.empty((len(a), len(b)), dtype)
+    columns = b[:, :4].T.copy()
+    matrix: Array = np.empty((len(a), len(b)), dtype)
     parts = shares_of(len(a), worth_it=matrix.size > 500_000)
     in_parallel(lambda rows: fill_iou_matrix(a[rows], columns, matrix[rows]), parts)
     return matrix

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from lessons.algorithms.inputs import as_boxes, as_floats, as_number
-from lessons.algorithms.precision import average_precision
 from lessons.algorithms.ordering import best_first
+from lessons.algorithms.precision import average_precision
 from lessons.vocabulary import Array
 
 

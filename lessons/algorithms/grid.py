@@ -46,8 +46,8 @@ def build_grid(boxes: Array, groups: Array) -> Grid:
     count, slots = len(boxes), 1
     while slots < count:
         slots *= 2
-    homes = np.zeros(count, np.int64)
-    starts = np.zeros(slots + 1, np.int64)
+    homes = np.zeros(count, np.int32)
+    starts = np.zeros(slots + 1, np.int32)
     levels = [1.0][:0]
     for i in range(count):
         box = corners(boxes, i)
@@ -59,17 +59,18 @@ def build_grid(boxes: Array, groups: Array) -> Grid:
             homes[i] = slot_of(
                 math.floor((box[0] + box[2]) * scale), math.floor((box[1] + box[3]) * scale), level, groups[i], slots
             )
-        starts[homes[i]] += 1
+    for home in homes:
+        starts[home] += 1
     for slot in range(slots):  # a counting sort: each slot's end, which moves to its start as the slot fills
         starts[slot + 1] += starts[slot]
-    grid = Grid(np.empty((count, 4)), np.empty(count, np.int64), np.empty(count, np.int64), starts, np.array(levels))
-    for i in range(count):
-        starts[homes[i]] -= 1
-        position = starts[homes[i]]
-        grid.rows[position], grid.groups[position] = i, groups[i]
-        for k in range(4):
-            grid.boxes[position, k] = boxes[i, k]
-    return grid
+    rows, placed, placed_groups = np.empty(count, np.int32), np.empty((count, 4)), np.empty(count, np.int64)
+    for row, home in enumerate(homes):
+        starts[home] -= 1
+        rows[starts[home]] = row
+    for i, row in enumerate(rows):
+        placed[i, 0], placed[i, 1], placed[i, 2], placed[i, 3] = corners(boxes, row)
+        placed_groups[i] = groups[row]
+    return Grid(placed, placed_groups, rows, starts, np.array(levels))
 
 
 @kernel

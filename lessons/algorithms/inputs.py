@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from lessons.algorithms.compiling import kernel
 from lessons.vocabulary import Array
 
+FLOAT = np.dtype(np.float64)
 LARGEST_COORDINATE = 1e100  # areas and squared distances stay finite below this
 
 
@@ -25,7 +26,7 @@ def as_floats(values: ArrayLike, name: str) -> Array:
         ) from None
     if array.dtype.kind not in "fiub":
         raise ValueError(f"{name} must hold real numbers only, not {array.dtype.name}; look for text or None in it")
-    return array.astype(np.float64, order="C")
+    return array.astype(FLOAT, "C")
 
 
 @kernel

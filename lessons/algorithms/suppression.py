@@ -1,21 +1,38 @@
 """Hard non-maximum suppression by three measures of overlap (notebooks 02, 04, 05 and 16)."""
 
+from operator import length_hint
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from lessons.algorithms.boxes import overlap
-from lessons.algorithms.compiling import kernel
+from lessons.algorithms.compiling import inlined, kernel
 from lessons.algorithms.grid import build_grid, find_overlapping
-from lessons.algorithms.inputs import as_boxes, as_detections, as_number, as_scores, as_sigma, require_choice
+from lessons.algorithms.inputs import (
+    as_boxes,
+    as_detections,
+    as_floats,
+    as_number,
+    as_scores,
+    as_sigma,
+    first_bad_box,
+    first_not_finite,
+    require_choice,
+)
 from lessons.algorithms.measures import CENTER, GAUSSIAN, IOU, corners, least_iou, pair_iou, pair_overlap
 from lessons.algorithms.ordering import best_first
 from lessons.vocabulary import Array
 
+HANDFUL = 40
 PAIRS_PER_BOX = 100  # about as many IoUs as one box's share of a grid costs
 MOST_TO_SORT = 20_000  # beyond this the textbook loop is not worth a try
 MOST_SPARE_GROUPS = 1000  # class numbers may run this far past the number of boxes
+
+
+@inlined
+def outranks(scores: Array, row: int, other: int) -> bool:
+    return (scores[row] > scores[other]) | ((scores[row] == scores[other]) & (row < other))
 
 
 @kernel
@@ -42,8 +59,7 @@ def survivors(boxes: Array, scores: Array, groups: Array, thresh: float, measure
                 if measure == IOU or pair_overlap(box, corners(grid.boxes, j), measure, setting) > thresh:
                     found[rivals] = j
                     rivals += 1
-                    row, best_row = grid.rows[j], grid.rows[best]
-                    if scores[row] > scores[best_row] or (scores[row] == scores[best_row] and row < best_row):
+                    if outranks(scores, grid.rows[j], grid.rows[best]):
                         best = j
             if best == i:
                 kept[grid.rows[i]] = True
@@ -99,6 +115,20 @@ def suppress(boxes: Array, scores: Array, groups: Array, thresh: float, measure:
     return kept[best_first(scores[kept])]
 
 
+@kernel
+def handful_nms(boxes: Array, scores: Array, thresh: float) -> Array:
+    """Check, rank and suppress in one call, since for a handful of boxes the calls are the cost. Empty on bad input."""
+    order = np.zeros(len(boxes), np.int64)
+    if first_bad_box(boxes) >= 0 or first_not_finite(scores) >= 0:
+        return order[:0]
+    for row in range(len(boxes)):
+        place = 0  # the number of boxes that rank before this one
+        for other in range(len(boxes)):
+            place += outranks(scores, other, row)
+        order[place] = row
+    return order[: few_survivors(boxes, order, np.zeros(len(boxes), np.int64), thresh)]
+
+
 def as_groups(classes: ArrayLike | None, count: int) -> Array:
     if classes is None:
         return np.zeros(count, np.int64)
@@ -116,8 +146,12 @@ def nms(boxes: ArrayLike, scores: ArrayLike, iou_threshold: float, *, classes: A
     A box goes when its IoU with a kept box is strictly above `iou_threshold`. With `classes`, (N,) numbers or names,
     only boxes of one class suppress each other.
     """
-    rows = as_boxes(boxes)
     thresh = as_number(iou_threshold, "iou_threshold", 0, 1)
+    if classes is None and length_hint(boxes) <= HANDFUL:
+        rows, values = as_floats(boxes, "boxes"), as_floats(scores, "scores")
+        if rows.shape == (*values.shape, 4) and values.ndim == 1 and len(kept := handful_nms(rows, values, thresh)):
+            return kept
+    rows = as_boxes(boxes)
     return suppress(rows, as_scores(scores, len(rows)), as_groups(classes, len(rows)), thresh, IOU, 0.0)
 
 

@@ -40,6 +40,7 @@ def call_every_kernel() -> None:
     lessons.iou(rows[0], rows[1])
     lessons.trace_nms(rows, 0.5)
     lessons.nms_for(rows * 150, 1)
+    lessons.nms([[0, 0, 1, 1]], [1], 0.5)
     lessons.soft_nms(rows, 0.5)
     lessons.match_detections(rows, rows)
     lessons.best_overlaps(rows, rows)
