@@ -1,6 +1,6 @@
 """A spatial index that finds the boxes overlapping a given one without looking at the rest (notebook 16).
 
-Boxes are sorted into levels by size, and within a level into square cells by centre, so that a few huge boxes do not
+Boxes are sorted into levels by size, and within a level into cells by centre, so that a few huge boxes do not
 coarsen the cells of the small ones. Cells are hashed into a table about as long as the list of boxes, so that empty
 space costs nothing, however far apart the boxes lie.
 """
@@ -14,14 +14,15 @@ from lessons.algorithms.compiling import inlined, kernel
 from lessons.algorithms.measures import box_area, corners, pair_iou
 from lessons.vocabulary import Array, Corners
 
-CELLS_PER_SIDE = 2  # how many cells span the largest box that a level can hold
+# How many cells span a level's largest box, across and down. Each line of cells costs a jump in memory, so they are tall.
+COLUMNS, LINES = 4, 1
 
 
 class Grid(NamedTuple):
     """Boxes in order of their slots. Slot `s` holds the positions from `starts[s]` up to `starts[s + 1]`."""
 
     boxes: Array
-    groups: Array  # boxes of different groups never count as overlapping
+    groups: Array  # by row. Boxes of different groups never count as overlapping
     rows: Array  # where each position came from in the caller's list
     starts: Array
     levels: Array  # those in use
@@ -55,56 +56,53 @@ def build_grid(boxes: Array, groups: Array) -> Grid:
             level = level_of(box)
             if level not in levels:
                 levels.append(level)
-            scale = CELLS_PER_SIDE / level / 2
-            homes[i] = slot_of(
-                math.floor((box[0] + box[2]) * scale), math.floor((box[1] + box[3]) * scale), level, groups[i], slots
-            )
+            x, y = (box[0] + box[2]) / 2 / level, (box[1] + box[3]) / 2 / level
+            homes[i] = slot_of(math.floor(x * COLUMNS), math.floor(y * LINES), level, groups[i], slots)
     for home in homes:
         starts[home] += 1
     for slot in range(slots):  # a counting sort: each slot's end, which moves to its start as the slot fills
         starts[slot + 1] += starts[slot]
-    rows, placed, placed_groups = np.empty(count, np.int32), np.empty((count, 4)), np.empty(count, np.int64)
+    rows, placed = np.empty(count, np.int32), np.empty((count, 4))
     for row, home in enumerate(homes):
         starts[home] -= 1
         rows[starts[home]] = row
     for i, row in enumerate(rows):
         placed[i, 0], placed[i, 1], placed[i, 2], placed[i, 3] = corners(boxes, row)
-        placed_groups[i] = groups[row]
-    return Grid(placed, placed_groups, rows, starts, np.array(levels))
+    return Grid(placed, groups, rows, starts, np.array(levels))
 
 
 @kernel
-def cell_span(low: float, high: float, level: float, least: float) -> tuple[float, float]:
+def cell_span(low: float, high: float, level: float, cells: int, least: float) -> tuple[float, float]:
     """Along one axis, the first and last cell that can hold the centre of a box with IoU above `least`."""
     side = high - low
     other = min(side / least, level)  # the longest that its side can be
     reach = (side + other) * (1.001 - least) / (1 + least) / 2
-    centre, scale = (low + high) / 2, CELLS_PER_SIDE / level
+    centre, scale = (low + high) / 2, cells / level
     return np.floor((centre - reach) * scale), np.floor((centre + reach) * scale)
 
 
 @inlined
 def find_overlapping(grid: Grid, i: int, least: float, closed: Array, found: Array) -> int:
     """Write to `found` the open positions whose IoU with position `i` is above `least`, and return their number."""
-    boxes, groups, _, starts, levels = grid
+    boxes, groups, rows, starts, levels = grid
     box, slots, count = corners(boxes, i), len(starts) - 1, 0
     if box_area(box) == 0:
         return 0
-    side = max(box[2] - box[0], box[3] - box[1])
+    side, group = max(box[2] - box[0], box[3] - box[1]), groups[rows[i]]
     for level in levels:
         if level < side * least or level / 2 * least > side:  # sizes too different to overlap that much
             continue
-        left, right = cell_span(box[0], box[2], level, least)
-        top, bottom = cell_span(box[1], box[3], level, least)
+        left, right = cell_span(box[0], box[2], level, COLUMNS, least)
+        top, bottom = cell_span(box[1], box[3], level, LINES, least)
         if (right - left + 1) * (bottom - top + 1) >= slots:  # quicker to read the whole table, as one line
             left, right, top, bottom = 0.0, slots - 1.0, 0.0, 0.0
         for line in range(int(top), int(bottom) + 1):
-            first = slot_of(int(left), line, level, groups[i], slots)
+            first = slot_of(int(left), line, level, group, slots)
             last = first + int(right - left) + 1
             stop = starts[last] if last <= slots else len(boxes) + starts[last - slots]
             for position in range(starts[first], stop):
                 j = position if position < len(boxes) else position - len(boxes)  # the table wraps around
-                if not closed[j] and groups[j] == groups[i] and pair_iou(box, corners(boxes, j)) > least:
+                if not closed[j] and pair_iou(box, corners(boxes, j)) > least and groups[rows[j]] == group:
                     closed[j] = True  # for now: two lines can share a slot, and no box may be found twice
                     found[count] = j
                     count += 1

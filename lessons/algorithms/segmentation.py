@@ -16,6 +16,7 @@ from lessons.vocabulary import Array
 
 # Each pixel has an edge to the right, down, down-right and down-left, as (dy, dx). That joins all 8 neighbours once.
 STEPS = ((0, 1), (1, 0), (1, 1), (1, -1))
+BATCH = 256
 
 
 class PixelGraph(NamedTuple):
@@ -111,26 +112,43 @@ def join(parent: Array, size: Array, a: int, b: int) -> int:
 
 
 @kernel
+def sift(edges: Array, start: int, offsets: Array, parent: Array, batch: Array) -> int:
+    """Put in `batch` the next edges that may still run between two components, and return their number.
+
+    Most edges do not. With no branch to wait for, the processor fetches the pixels of many edges from memory at once.
+    """
+    count = 0
+    for e in range(start, min(start + BATCH, len(edges))):
+        first, second = ends(edges[e], offsets)
+        a, b = parent[parent[parent[first]]], parent[parent[parent[second]]]
+        parent[first], parent[second], batch[count] = a, b, e
+        count += a != b
+    return count
+
+
+@kernel
 def merge_components(edges: Array, offsets: Array, pixels: int, k: float, min_size: int, log: Array) -> Array:
     """Each pixel's label. If `log` has rows, each edge's gets its two limits and the pass in which it merged."""
     parent, size = np.arange(pixels).astype(np.uint32), np.ones(pixels, np.int32)
     limit = np.full(pixels, k, np.float32)  # Int(C) + k / |C| for each root: edges must weigh less than this
     refused, count = np.empty(len(edges), np.uint32), 0
-    for e in range(len(edges)):
-        first, second = ends(edges[e], offsets)
-        a, b = find(parent, first), find(parent, second)
-        if a == b:
-            continue
-        weight = np.uint32(edges[e] >> 32).view(np.float32)
-        merges = weight < min(limit[a], limit[b])
-        if len(log):
-            log[e, 0], log[e, 1], log[e, 2] = limit[a], limit[b], merges
-        if merges:
-            root = join(parent, size, a, b)
-            limit[root] = weight + k / size[root]
-        else:
-            refused[count] = e
-            count += 1
+    batch = np.empty(BATCH, np.uint32)
+    for start in range(0, len(edges), BATCH):
+        for e in batch[: sift(edges, start, offsets, parent, batch)]:
+            first, second = ends(edges[e], offsets)
+            a, b = find(parent, first), find(parent, second)
+            if a == b:
+                continue
+            weight = np.uint32(edges[e] >> 32).view(np.float32)
+            merges = weight < min(limit[a], limit[b])
+            if len(log):
+                log[e, 0], log[e, 1], log[e, 2] = limit[a], limit[b], merges
+            if merges:
+                root = join(parent, size, a, b)
+                limit[root] = weight + k / size[root]
+            else:
+                refused[count] = e
+                count += 1
     for e in refused[:count]:  # only these can still run between two components
         first, second = ends(edges[e], offsets)
         a, b = find(parent, first), find(parent, second)
