@@ -22,7 +22,7 @@ class Grid(NamedTuple):
     """Boxes in order of their slots. Slot `s` holds the positions from `starts[s]` up to `starts[s + 1]`."""
 
     boxes: Array
-    groups: Array  # by row. Boxes of different groups never count as overlapping
+    groups: Array  # boxes of different groups never count as overlapping
     rows: Array  # where each position came from in the caller's list
     starts: Array
     levels: Array  # those in use
@@ -32,7 +32,7 @@ class Grid(NamedTuple):
 def level_of(box: Corners) -> float:
     """The least power of two above the longer side, found by raising its exponent and clearing its fraction."""
     side = np.float64(max(box[2] - box[0], box[3] - box[1]))
-    return np.int64((side.view(np.int64) >> 52) + 1 << 52).view(np.float64)
+    return np.int64(((side.view(np.int64) >> 52) + 1) << 52).view(np.float64)
 
 
 @kernel
@@ -62,13 +62,14 @@ def build_grid(boxes: Array, groups: Array) -> Grid:
         starts[home] += 1
     for slot in range(slots):  # a counting sort: each slot's end, which moves to its start as the slot fills
         starts[slot + 1] += starts[slot]
-    rows, placed = np.empty(count, np.int32), np.empty((count, 4))
+    rows, placed, placed_groups = np.empty(count, np.int32), np.empty((count, 4)), np.empty(count, np.int64)
     for row, home in enumerate(homes):
         starts[home] -= 1
         rows[starts[home]] = row
     for i, row in enumerate(rows):
         placed[i, 0], placed[i, 1], placed[i, 2], placed[i, 3] = corners(boxes, row)
-    return Grid(placed, groups, rows, starts, np.array(levels))
+        placed_groups[i] = groups[row]
+    return Grid(placed, placed_groups, rows, starts, np.array(levels))
 
 
 @kernel
@@ -84,11 +85,11 @@ def cell_span(low: float, high: float, level: float, cells: int, least: float) -
 @inlined
 def find_overlapping(grid: Grid, i: int, least: float, closed: Array, found: Array) -> int:
     """Write to `found` the open positions whose IoU with position `i` is above `least`, and return their number."""
-    boxes, groups, rows, starts, levels = grid
+    boxes, groups, _, starts, levels = grid
     box, slots, count = corners(boxes, i), len(starts) - 1, 0
     if box_area(box) == 0:
         return 0
-    side, group = max(box[2] - box[0], box[3] - box[1]), groups[rows[i]]
+    side, group = max(box[2] - box[0], box[3] - box[1]), groups[i]
     for level in levels:
         if level < side * least or level / 2 * least > side:  # sizes too different to overlap that much
             continue
@@ -102,7 +103,7 @@ def find_overlapping(grid: Grid, i: int, least: float, closed: Array, found: Arr
             stop = starts[last] if last <= slots else len(boxes) + starts[last - slots]
             for position in range(starts[first], stop):
                 j = position if position < len(boxes) else position - len(boxes)  # the table wraps around
-                if not closed[j] and pair_iou(box, corners(boxes, j)) > least and groups[rows[j]] == group:
+                if not closed[j] and pair_iou(box, corners(boxes, j)) > least and groups[j] == group:
                     closed[j] = True  # for now: two lines can share a slot, and no box may be found twice
                     found[count] = j
                     count += 1

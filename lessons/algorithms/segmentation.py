@@ -127,12 +127,14 @@ def sift(edges: Array, start: int, offsets: Array, parent: Array, batch: Array) 
 
 
 @kernel
-def merge_components(edges: Array, offsets: Array, pixels: int, k: float, min_size: int, log: Array) -> Array:
-    """Each pixel's label. If `log` has rows, each edge's gets its two limits and the pass in which it merged."""
-    parent, size = np.arange(pixels).astype(np.uint32), np.ones(pixels, np.int32)
-    limit = np.full(pixels, k, np.float32)  # Int(C) + k / |C| for each root: edges must weigh less than this
-    refused, count = np.empty(len(edges), np.uint32), 0
-    batch = np.empty(BATCH, np.uint32)
+def merge_alike(
+    edges: Array, offsets: Array, parent: Array, size: Array, limit: Array, k: float, refused: Array, log: Array
+) -> int:
+    """The first pass. It lists in `refused` the edges that stay between two components, and returns their number.
+
+    `limit` is Int(C) + k / |C| for each root. If `log` has rows, each edge's gets its two limits and its verdict.
+    """
+    batch, count = np.empty(BATCH, np.uint32), 0
     for start in range(0, len(edges), BATCH):
         for e in batch[: sift(edges, start, offsets, parent, batch)]:
             first, second = ends(edges[e], offsets)
@@ -147,29 +149,48 @@ def merge_components(edges: Array, offsets: Array, pixels: int, k: float, min_si
                 root = join(parent, size, a, b)
                 limit[root] = weight + k / size[root]
             else:
-                refused[count] = e
+                refused[count] = edges[e]
                 count += 1
-    for e in refused[:count]:  # only these can still run between two components
-        first, second = ends(edges[e], offsets)
-        a, b = find(parent, first), find(parent, second)
-        if a != b and min(size[a], size[b]) < min_size:
-            join(parent, size, a, b)
-            if len(log):
-                log[e, 2] = 2
-    labels, count = np.full(pixels, -1, np.int32), 0
-    for pixel in range(pixels):
+    return count
+
+
+@kernel
+def absorb_small(edges: Array, offsets: Array, parent: Array, size: Array, min_size: int) -> Array:
+    """The second pass, which merges any component under `min_size`. True for each edge that it used."""
+    batch, used = np.empty(BATCH, np.uint32), np.zeros(len(edges), np.bool_)
+    for start in range(0, len(edges), BATCH):
+        for e in batch[: sift(edges, start, offsets, parent, batch)]:
+            first, second = ends(edges[e], offsets)
+            a, b = find(parent, first), find(parent, second)
+            if a != b and min(size[a], size[b]) < min_size:
+                join(parent, size, a, b)
+                used[e] = True
+    return used
+
+
+@kernel
+def number_components(parent: Array, labels: Array) -> None:
+    count = 0
+    for pixel in range(len(parent)):
         root = find(parent, pixel)
         if labels[root] < 0:
             labels[root] = count
             count += 1
         labels[pixel] = labels[root]
-    return labels
 
 
 def run_passes(graph: PixelGraph, k: float, min_size: int, log: Array) -> Array:
-    edges, height, width = graph
-    settings = as_number(k, "k"), min(as_count(min_size, "min_size"), height * width)
-    return merge_components(edges, graph.offsets(), height * width, *settings, log).reshape(height, width)
+    k, min_size = as_number(k, "k"), as_count(min_size, "min_size")
+    edges, offsets, pixels = graph.edges, graph.offsets(), graph.height * graph.width
+    # NumPy asks for large memory pages and Numba does not, which matters when access is as scattered as this.
+    parent, refused, labels = np.arange(pixels, dtype=np.uint32), np.empty_like(edges), np.full(pixels, -1, np.int32)
+    size, limit = np.ones(pixels, np.int32), np.full(pixels, min(k, 1e38), np.float32)
+    refused = refused[: merge_alike(edges, offsets, parent, size, limit, k, refused, log)]
+    used = absorb_small(refused, offsets, parent, size, min(min_size, pixels))
+    if len(log):
+        log[edges.searchsorted(refused[used]), 2] = 2
+    number_components(parent, labels)
+    return labels.reshape(graph.height, graph.width)
 
 
 def segment_graph(graph: PixelGraph, k: float = 100, min_size: int = 20) -> Array:

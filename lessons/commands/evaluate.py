@@ -14,6 +14,7 @@ from lessons.commands.scoring import BUDGETS, Scores, score_proposals
 from lessons.course.warm_up import announcing
 from lessons.data.datasets.reader import read_dataset
 from lessons.data.paper import PAPER_MODES
+from lessons.display.still import Picture, new_chart
 from lessons.display.terminal import printable
 
 COLUMNS = {"100": 100, "1000": 1000, "all": None}
@@ -44,8 +45,6 @@ def as_table(report: dict[str, Any]) -> str:
 
 
 def save_curves(scores: Scores, title: str, path: Path) -> None:
-    from lessons.display.still import Picture, new_chart  # matplotlib is slow to load, and seldom needed here
-
     figure, (by_count, by_overlap) = new_chart(2, size=(780, 330), sharey=True)
     budgets = [budget for budget in BUDGETS if budget and budget < scores.boxes]
     for thresh, style in [(0.5, "o-"), (0.7, "s--")]:

@@ -1,8 +1,7 @@
 """A real detector to practise on: template matching on a photo of 24 coins."""
 
 import numpy as np
-from skimage.feature import match_template
-from skimage.transform import resize
+import skimage
 
 from lessons.data.photos import photo
 from lessons.vocabulary import Array
@@ -29,7 +28,9 @@ def template_scores(grey: Array) -> Array:
     for side in WINDOW_SIDES:
         margin = round(side / 10)
         if side + 2 * margin <= min(grey.shape):
-            scores = match_template(grey, resize(template, (side + 2 * margin,) * 2)).round(6)
+            scores = skimage.feature.match_template(
+                grey, skimage.transform.resize(template, (side + 2 * margin,) * 2)
+            ).round(6)
             y, x = np.nonzero(scores > 0)
             corner = np.column_stack([x, y]) + margin
             rows.append(np.column_stack([corner, corner + side, scores[y, x]]))

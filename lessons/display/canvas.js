@@ -138,8 +138,7 @@ class Panel {
 }
 
 function render({ model, el }) {
-  // Without this attribute JupyterLab takes the arrow and letter keys for its own commands.
-  const root = addHtml(el, "div", { class: "lessons-canvas", "data-lm-suppress-shortcuts": "true" });
+  const root = addHtml(el, "div", { class: "lessons-canvas" });
   const row = addHtml(root, "div", { class: "panels" });
   const readout = addHtml(root, "div", { class: "readout", "aria-live": "polite" });
   const panels = [];
@@ -157,11 +156,15 @@ function render({ model, el }) {
   }
 
   if (model.get("shortcuts").length) root.tabIndex = 0;
-  root.addEventListener("keydown", (event) => {
-    if (!model.get("shortcuts").includes(event.key) || event.ctrlKey || event.metaKey) return;
-    consume(event);
-    model.send({ key: event.key });
-  });
+  // JupyterLab takes a bare letter as a command for the cell, such as "m" for Markdown, so none may leave the widget.
+  function onKey(event) {
+    if (event.key.length > 1 || event.ctrlKey || event.metaKey || event.altKey) return;
+    event.stopPropagation();
+    const typing = event.target.isContentEditable || event.target.matches("select, input[type=text]");
+    if (!typing && model.get("shortcuts").includes(event.key)) model.send({ key: event.key });
+  }
+  // The controls around the canvas can be reached only once it is on the page, which is when it gets a size.
+  new ResizeObserver(() => root.closest(".lessons-explorer")?.addEventListener("keydown", onKey)).observe(root);
   model.on("change:frame", draw);
   model.on("change:images", draw);
   model.on("change:boxes", () => panels.forEach((panel) => panel.placeHandles()));

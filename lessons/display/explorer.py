@@ -69,6 +69,7 @@ class Explorer(ipywidgets.VBox):
         panel = ipywidgets.HBox([*self.controls.values(), *extras])
         panel.add_class("lessons-controls")
         super().__init__([panel, self.canvas])
+        self.add_class("lessons-explorer")
         self.refresh()
         for control in self.controls.values():
             control.observe(self.refresh, "value")

@@ -1,4 +1,9 @@
-"""Still pictures, drawn by matplotlib on white so that they read in either theme, and always with alt text."""
+"""Still pictures, drawn by matplotlib on white so that they read in either theme, and always with alt text.
+
+matplotlib is imported only when something is drawn, since the grader loads these modules and draws nothing.
+"""
+
+from __future__ import annotations
 
 import base64
 import html
@@ -7,18 +12,16 @@ import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import matplotlib
 import numpy as np
-from matplotlib.axes import Axes
-from matplotlib.collections import PolyCollection
-from matplotlib.figure import Figure
-from matplotlib.patches import Rectangle
-from matplotlib.patheffects import withStroke
 
 from lessons.display.palette import INK, SERIES
 from lessons.display.scene import Dot, Line, Outlines, Rect, Scene, Shape, Text, all_shapes
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
 
 PAGE_WIDTH = 780  # screen pixels; panels wrap onto a new row beyond this
 DPI, SHARPNESS = 72, 1.5  # a point is one screen pixel, drawn finer for dense screens
@@ -49,7 +52,7 @@ class Picture:
 
     def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, Any], dict[str, Any]]:
         has_photo = any(image.get_size()[0] > 100 for axes in self.figure.axes for image in axes.images)
-        kind, options = ("jpeg", {"quality": 85, "subsampling": 0}) if has_photo else ("png", {})
+        kind, options = ("jpeg", {"quality": 80, "optimize": True}) if has_photo else ("png", {})
         buffer = io.BytesIO()
         self.figure.savefig(buffer, format=kind, dpi=DPI * SHARPNESS, facecolor="white", pil_kwargs=options)
         data, width = base64.b64encode(buffer.getvalue()).decode(), round(self.figure.get_figwidth() * DPI)
@@ -63,12 +66,19 @@ def new_chart(
     columns: int = 1, rows: int = 1, size: tuple[int, int] = (560, 320), **options: Any
 ) -> tuple[Figure, Any]:
     """A figure and its axes in the course's style, as from `plt.subplots`. `size` is in screen pixels."""
-    with matplotlib.rc_context(CHART_STYLE):
+    from matplotlib import rc_context
+    from matplotlib.figure import Figure
+
+    with rc_context(CHART_STYLE):
         figure = Figure(figsize=(size[0] / DPI, size[1] / DPI), dpi=DPI, layout="constrained")
         return figure, figure.subplots(rows, columns, **options)
 
 
 def draw_shape(axes: Axes, shape: Shape, layer: int) -> None:
+    from matplotlib.collections import PolyCollection
+    from matplotlib.patches import Rectangle
+    from matplotlib.patheffects import withStroke
+
     colour = "#1a1a1a" if shape.colour == INK else shape.colour
     match shape:
         case Rect(box=box):
@@ -106,6 +116,8 @@ def draw_scene(axes: Axes, scene: Scene) -> None:
 
 def draw_scenes(scenes: Sequence[Scene], alt: str, caption: Sequence[str] = ()) -> Picture:
     """Scenes side by side under their titles, wrapping onto more rows if need be, with lines of text below."""
+    from matplotlib.figure import Figure
+
     gap, line = 12, 17
     titles = [textwrap.wrap(scene.title, max(scene.width // 7, 12)) for scene in scenes]
     heading = line * max(map(len, titles)) + 6

@@ -7,6 +7,7 @@ from typing import Any
 
 from lessons.display.palette import GREEN, GREY, VERMILION
 from lessons.display.scene import Scene
+from lessons.display.still import draw_scenes
 
 PASSED, FAILED, NOT_ATTEMPTED = "passed", "failed", "not attempted"
 
@@ -34,8 +35,6 @@ class Result:
         data: dict[str, Any] = {"text/html": ""}
         metadata: dict[str, Any] = {}
         if self.scenes:
-            from lessons.display.still import draw_scenes  # the grader draws nothing, and so never loads matplotlib
-
             alt = "The failing case. " + ". ".join(scene.title for scene in self.scenes)
             data, metadata = draw_scenes(self.scenes, alt)._repr_mimebundle_()
         colour = {PASSED: GREEN, FAILED: VERMILION, NOT_ATTEMPTED: GREY}[self.status]

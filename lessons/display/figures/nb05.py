@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 
 import numpy as np
-from matplotlib.colors import to_rgb
 from numpy.typing import ArrayLike
+from PIL.ImageColor import getrgb
 
 from lessons.algorithms.boxes import gaussian_iou, iou
 from lessons.data.photos import photo
@@ -32,7 +32,7 @@ def sampled_field(box: Box, sigma: float, width: int, height: int, detail: int) 
 
 def glow(layers: Mapping[str, Array]) -> Array:
     """A heat map: each field is a light of its own colour, shone on black."""
-    light = np.stack(list(layers.values()), axis=-1) @ np.array([to_rgb(colour) for colour in layers])
+    light = np.stack(list(layers.values()), axis=-1) @ np.divide([getrgb(colour) for colour in layers], 255)
     return (255 * light.clip(0, 1)).astype(np.uint8)
 
 

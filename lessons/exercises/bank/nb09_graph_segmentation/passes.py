@@ -26,7 +26,8 @@ OUR_PASSES: list[Callable[..., Any]] = [
     library.segment,
     library.segment_graph,
     library.trace_segment,
-    library.merge_components,
+    library.merge_alike,
+    library.absorb_small,
 ]
 
 
