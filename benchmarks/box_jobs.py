@@ -9,7 +9,7 @@ import numpy as np
 
 import lessons
 from benchmarks.box_peers import as_rects, iou_peers, nms_peers
-from benchmarks.timing import Race, race, report
+from benchmarks.timing import Call, Race, race, report
 from lessons.data.box_clouds import clustered, mixed, scattered
 from lessons.vocabulary import Array
 
@@ -33,7 +33,7 @@ def same_boxes(found: Race) -> str:
 
 
 def race_nms(scenes: list[Array], class_count: int = 0) -> Race:
-    inputs = []
+    inputs: list[dict[str, Call]] = []
     for boxes, scores in map(split, scenes):
         classes = np.random.default_rng(0).integers(class_count, size=len(boxes)) if class_count else None
         ours = functools.partial(lessons.nms, boxes, scores, THRESH, classes=classes)

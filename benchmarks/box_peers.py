@@ -46,7 +46,7 @@ def nms_peers(boxes: Array, scores: Array, thresh: float, classes: Array | None 
             return lambda: method(boxes, wide_scores, thresh, 0.0)
         return lambda: np.concatenate([rows[method(boxes[rows], wide_scores[rows], thresh, 0.0)] for rows in groups])
 
-    peers = {
+    peers: dict[str, Call] = {
         "OpenCV": functools.partial(cv2.dnn.NMSBoxes, rects, scores, 0.0, thresh)
         if classes is None
         else functools.partial(cv2.dnn.NMSBoxesBatched, rects, scores, classes.astype(np.int32), 0.0, thresh),

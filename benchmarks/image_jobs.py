@@ -15,7 +15,7 @@ from benchmarks.timing import Race, race, report
 from lessons.data.datasets.model import Example
 from lessons.vocabulary import Array
 
-OPENCV: Any = cv2.ximgproc.segmentation  # type: ignore[attr-defined]
+OPENCV: Any = cv2.ximgproc.segmentation
 
 
 def segment(examples: Sequence[Example]) -> None:

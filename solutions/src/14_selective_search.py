@@ -314,8 +314,8 @@ figures.two_rankings(results)
 # **Predict first.** The first photo has 24 coins. How many of them will have a box of their own among the first 50
 # proposals, in each ranking?
 #
-# The buttons show 50 more or 50 fewer. So do the keys **m** and **l**, but click the picture first, since anywhere else
-# they are Jupyter's own shortcuts. (If **m** turns the cell into text, press **y** and run it again.)
+# The buttons show 50 more or 50 fewer. So do the keys **m** and **l**, once you have clicked
+# anywhere in the widget.
 
 # %%
 widgets.proposal_browser()

@@ -1,4 +1,4 @@
-"""Drive a real JupyterLab in Chromium. Run it on a notebook for screenshots and widget response times:
+"""Drive a real JupyterLab in Chromium. Run it on a notebook for screenshots:
 
 uv run python -m tests.browser.lab solutions/01_boxes_and_iou.ipynb FOLDER [--dark]
 """
@@ -8,7 +8,6 @@ import os
 import secrets
 import shutil
 import socket
-import statistics
 import subprocess
 import sys
 import tempfile
@@ -27,21 +26,22 @@ QUIET_LAB = [
     "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
     "--LabApp.extension_manager=readonly",
 ]
+IDLE = "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status === 'idle'"
 SETTINGS = {
     "notebook-extension/tracker": '{"windowingMode": "none"}',
     "apputils-extension/notification": '{"fetchNews": "false"}',
 }
-# Resolves with the milliseconds from the next key or pointer event to the frame after the widget's text or picture changes.
+# Resolves with the milliseconds from the next key or click to the frame after the widget's text or picture changes.
 TIME_NEXT_RESPONSE = """widget => { window.response = new Promise(resolve => {
     let began;
-    for (const type of ["keydown", "pointermove", "click"])
+    for (const type of ["keydown", "click"])
         window.addEventListener(type, () => began = performance.now(), {capture: true, once: true});
     const watcher = new MutationObserver(() => {
         watcher.disconnect();
         requestAnimationFrame(() => resolve(performance.now() - began));
     });
     watcher.observe(widget.querySelector(".lessons-canvas"), {childList: true, subtree: true});
-    setTimeout(() => resolve(null), 3000);
+    setTimeout(() => resolve(null), 1000);
 })}"""
 
 
@@ -87,15 +87,20 @@ class Lab:
         self.page.evaluate("([name, args]) => jupyterapp.commands.execute(name, args).then(() => 0)", [name, arguments])
 
     def run(self, notebook):
-        """Open a copy of a notebook and run all its cells."""
+        self.open(notebook)
+        self.run_all()
+
+    def open(self, notebook):
+        """Open a copy of a notebook."""
         shutil.copy(notebook, self.folder)
         self.page.goto(self.address.format(Path(notebook).name))
-        idle = "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status === 'idle'"
-        self.page.wait_for_function(idle, timeout=120_000)
+        self.page.wait_for_function(IDLE, timeout=120_000)
         if self.page.evaluate("!jupyterapp.shell.leftCollapsed"):
             self.command("application:toggle-left-area")
+
+    def run_all(self):
         self.command("notebook:run-all-cells")
-        self.page.wait_for_function(idle, timeout=120_000)
+        self.page.wait_for_function(IDLE, timeout=120_000)
         self.page.wait_for_function(
             """() => document.querySelectorAll(".lessons-canvas").length >= [...jupyterapp.shell.currentWidget.model.cells]
                 .flatMap(cell => cell.outputs?.toJSON() ?? [])
@@ -116,6 +121,15 @@ class Lab:
         keys = (["ArrowRight", "ArrowLeft"] * presses)[:presses]
         times = [self.response_time(widget, lambda key=key: self.page.keyboard.press(key)) for key in keys]
         return [value for value in times if value is not None]
+
+    def control_times(self, widget):
+        """The response times of each slider, draggable box and clickable picture that answers."""
+        found = [self.key_times(widget, control) for control in widget.locator(".noUi-handle, .handle").all()]
+        for picture in widget.locator("svg.clickable").all():
+            spots = [{"x": 20 + 25 * step, "y": 20 + 15 * step} for step in range(7)]
+            times = [self.response_time(widget, lambda at=at, on=picture: on.click(position=at)) for at in spots]
+            found.append([value for value in times if value is not None])
+        return [times for times in found if times]
 
     def screenshots(self, folder):
         """The whole notebook, a screenful at a time."""
@@ -163,9 +177,3 @@ if __name__ == "__main__":
     with open_lab(dark="--dark" in sys.argv, height=1900) as lab:
         lab.run(sys.argv[1])
         lab.screenshots(sys.argv[2])
-        for number, widget in enumerate(lab.widgets()):
-            for control in widget.locator(".noUi-handle, .handle").all():
-                times = lab.key_times(widget, control)
-                print(
-                    f"widget {number}:", f"answers a key in {statistics.median(times):.0f} ms" if times else "no change"
-                )

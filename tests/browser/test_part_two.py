@@ -41,6 +41,8 @@ def test_keys_and_buttons_show_more_and_fewer(lab, browser):
         browser.get_by_role("button", name=label).click()
         expect_boxes(browser, total, shown)
         assert drawing(browser).startswith(first_hundred)
+    lab.page.keyboard.press("m")  # with a button in focus, where JupyterLab would turn the cell into Markdown
+    expect_boxes(browser, total, 200)
 
 
 def test_an_uploaded_photo_is_searched_and_its_name_is_only_text(lab, browser, tmp_path):

@@ -2,6 +2,7 @@
 
 import ast
 import linecache
+import zlib
 from collections.abc import Sequence
 from typing import Any
 from unittest.mock import MagicMock
@@ -13,7 +14,7 @@ STOPPED = "did not finish, and was stopped"
 
 def run_statement(cell: str, index: int, namespace: dict[str, Any], seconds: float) -> str:
     """Run one statement of a cell, and say what went wrong, if anything."""
-    filename = f"<cell {hash(cell)}>"
+    filename = f"<cell {zlib.crc32(cell.encode()):08x}>"
     linecache.cache[filename] = (len(cell), None, cell.splitlines(keepends=True), filename)
     try:
         code = compile(ast.Module([ast.parse(cell).body[index]], []), filename, "exec")

@@ -40,7 +40,7 @@ def proposal_browser() -> Explorer:
         counter.max = max(math.ceil(len(boxes) / STEP) * STEP, FIRST_SHOWN)
         shown, (rows, columns) = boxes[:count], image.shape[:2]
         shapes = [Outlines(shown, "black", 2.5, 0.35), Outlines(shown, ON_PHOTO, 1.3)]  # edged, for pale photos
-        scene = photo_scene(image, shapes, f"{photo.name}, searched at {columns} × {rows} in {mode} mode", 420)
+        scene = photo_scene(image, shapes, f"{photo.name}, searched at {columns} × {rows} in {mode} mode", 560)
         total = f"Proposals: {len(boxes):,}. Showing the first {len(shown):,}, in the {ranking} ranking."
         return Frame([scene], [total, f"Click the picture, then press m for {STEP} more or l for {STEP} fewer."])
 
