@@ -157,7 +157,7 @@ def group_regions(
     """Group the n regions of a segmentation into a tree of 2n - 1 (Uijlings et al. 2013).
 
     `similarity` is some of the letters "CTSF", or your own function of `(a, b, image_size)`, where a and b are
-    `Region`s. Of equally similar pairs, the one that sorts first merges first.
+    each a `Region`. Of equally similar pairs, the one that sorts first merges first.
     """
     segments, pairs = describe_regions(image, labels, space), adjacent_pairs(labels)
     if not callable(similarity):
