@@ -26,7 +26,10 @@ from lessons.vocabulary import Array
 
 
 class MergeTree(NamedTuple):
-    """Regions 0..n-1 are the segments, and merge m makes region n + m."""
+    """Regions 0..n-1 are the segments, and merge m makes region n + m.
+
+    `children`, `similarities` and `terms` have a row for each merge, and `boxes` and `sizes` for each region.
+    """
 
     children: Array  # (n - 1, 2): the two regions of each merge, smaller number first
     similarities: Array  # (n - 1,): what made each merge the best on offer

@@ -16,6 +16,8 @@ SIGMA = 0.8  # the paper's blur before segmentation. The differences below widen
 
 
 class Region(NamedTuple):
+    """One region's size in pixels, its box, and its colour and texture histograms."""
+
     size: float  # in pixels
     box: Corners
     colour: Array  # 25 bins for each channel, summing to 1
