@@ -387,6 +387,16 @@ def areas_in_step(a: Array, b: Array) -> Array:
     return shared / np.where(union != 0, union, 1)
 
 
+@mistake(
+    "Python's max on arrays",
+    "If the error speaks of a truth value, an array has reached Python's `max`, `min` or `if`. "
+    "Those need single numbers. For arrays there are `np.maximum`, `np.minimum` and `np.where`.",
+)
+def builtin_max(a: Array, b: Array) -> Array:
+    max(a[:, None, :2], b[None, :, :2])
+    return iou_matrix(a, b)
+
+
 def draw_matrix(case: Case, matrix: Any) -> Scene:
     shapes: list[Shape] = [Text(j + 0.5, -0.3, f"b[{j}]", SECOND) for j in range(len(case["b"]))]
     for i, row in enumerate(matrix):
@@ -415,7 +425,7 @@ IOU_MATRIX = Exercise(
     ],
     random_case=lambda rng: arrays(*([random_box(rng) for _ in range(count)] for count in rng.integers(1, 6, 2))),
     shrinkers=[fewer_rows("a", least=1), fewer_rows("b", least=1), smaller_boxes("a", "b")],
-    mistakes=[transposed, row_by_row, matrix_unclamped, matrix_unguarded, areas_in_step],
+    mistakes=[transposed, row_by_row, matrix_unclamped, matrix_unguarded, areas_in_step, builtin_max],
     hints=[
         "Keep the steps of `iou`, with `np.maximum` and `np.minimum` in place of `max` and `min`.",
         "`np.maximum(a[:, None, 0], b[None, :, 0])` is the (N, M) table of the overlaps' left edges. Make the other three.",

@@ -1,6 +1,5 @@
 """Notebook 03: a smallest crashing input, the repair, and two properties of NMS."""
 
-import dataclasses
 import itertools
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -10,12 +9,12 @@ import numpy as np
 from lessons.algorithms.boxes import iou
 from lessons.algorithms.pop_in_loop import drop_buggy, drop_overlaps, drop_patched, nms_with
 from lessons.display.box_scenes import survivor_scene, survivor_shapes
+from lessons.display.figures.nb03 import trace_scene
 from lessons.display.palette import CURRENT, WAITING
-from lessons.display.scene import Rect, Scene, view_around
+from lessons.display.scene import Rect, Scene, Text, view_around
 from lessons.exercises.box_cases import OUR_NMS, random_detections, random_threshold
 from lessons.exercises.model import TRUE_OR_FALSE, Case, Exercise, Returns, mistake
 from lessons.exercises.shrinking import fewer_rows
-from lessons.exercises.values import show
 from lessons.vocabulary import Detection
 
 Rows = list[Detection]
@@ -35,22 +34,19 @@ def smallest_crash() -> list[Detection]:
     ]
 
 
-@dataclasses.dataclass(frozen=True)
-class Attempt:
-    """An input for the buggy loop. Two inputs are equal if they have the same outcome."""
-
-    outcome: str  # completes "With your boxes, ..."
-    boxes: Rows = dataclasses.field(compare=False)
+# Many inputs are right, so only their outcomes are compared. Each completes "With your boxes, ...".
+CRASHES, TOO_LONG = "the loop crashes", "the loop crashes, but fewer would do"
+NO_POP, SURVIVES, NOT_A_BOX = "nothing is popped", "the loop pops and carries on", "a row is not a box"
 
 
-def try_to_crash(boxes: Rows, _case: Case) -> Attempt:
+def try_to_crash(boxes: Rows, _case: Case) -> str:
     if not np.isfinite(boxes).all() or any(box[2] < box[0] or box[3] < box[1] for box in boxes):
-        return Attempt("a row is not a box", boxes)
+        return NOT_A_BOX
     try:
         kept = nms_with(drop_buggy, boxes, 0.5)
     except IndexError:
-        return Attempt("it crashes" + ", but fewer would do" * (len(boxes) > len(smallest_crash())), boxes)
-    return Attempt("nothing is popped" if len(kept) == len(boxes) else "it pops and carries on", boxes)
+        return TOO_LONG if len(boxes) > len(smallest_crash()) else CRASHES
+    return NO_POP if len(kept) == len(boxes) else SURVIVES
 
 
 @mistake(
@@ -80,11 +76,15 @@ def corner_and_size() -> Rows:
     return [[5, 5, 4, 4, score] for score in (0.9, 0.8, 0.7)]
 
 
-def draw_attempt(_case: Case, attempt: Attempt) -> Scene:
-    if attempt == try_to_crash(smallest_crash(), {}):
+def draw_attempt(_case: Case, result: str) -> Scene:
+    """An example that ends as the learner's input does."""
+    if result == CRASHES:
         raise LookupError("the expected boxes are the answer, so they are not drawn")
-    shapes = [Rect(box, WAITING, f"{box[4]:.3g}", fill=0.08) for box in attempt.boxes]
-    return Scene(view_around(attempt.boxes), shapes, attempt.outcome, 300, axes=True)
+    if result == NOT_A_BOX:
+        corners = [Text(5, 5.3, "x1, y1"), Text(3, 2.7, "x2, y2")]
+        shapes = [Rect((3, 3, 5, 5), WAITING, dashed=True), *corners]
+        return Scene((1, 2, 7, 6), shapes, "like this, inside out", 300, axes=True)
+    return trace_scene(drop_buggy, {NO_POP: "", SURVIVES: "D", TOO_LONG: "A"}[result], "ends like this example")
 
 
 SMALLEST_CRASH = Exercise(
@@ -98,7 +98,7 @@ SMALLEST_CRASH = Exercise(
         "Give the second-best box nearly the same corners as the best, and put one more box after it.",
     ],
     draw=draw_attempt,
-    tell=lambda _case, _expected, actual: f"With your boxes, {show(actual.boxes)}, {actual.outcome}.",
+    tell=lambda _case, _expected, actual: f"With your boxes, {actual}.",
 )
 
 still_crashes = mistake(
@@ -362,6 +362,13 @@ def kept_need_reasons(boxes: Rows, kept: Rows, thresh: float) -> bool:
     return all(any(k != box and suppresses(k, box, thresh) for k in kept) for box in boxes)
 
 
+@mistake(
+    "a kept box as its own reason", "A kept box needs no reason, and its IoU with itself does not always give one."
+)
+def own_reason(boxes: Rows, kept: Rows, thresh: float) -> bool:
+    return all(any(suppresses(keeper, box, thresh) for keeper in kept) for box in boxes)
+
+
 @mistake("rejects equal scores", "The kept box and the dropped one have equal scores, and that is reason enough.")
 def strictly_better(boxes: Rows, kept: Rows, thresh: float) -> bool:
     return all(any(k[4] > box[4] and suppresses(k, box, thresh) for k in kept) for box in dropped_rows(boxes, kept))
@@ -409,6 +416,7 @@ DROPS_JUSTIFIED = Exercise(
         outcome([[1, 0, 7, 6, 0.9]], [TOP]),
         outcome([TOP], [HALF]),
         outcome([TOP, NEAR]),
+        outcome([TOP], thresh=1.0),
         outcome([], [TOP]),
         outcome([]),
     ],
@@ -416,7 +424,7 @@ DROPS_JUSTIFIED = Exercise(
     shrinkers=KEPT_APART.shrinkers,
     mistakes=[
         *(any_score, any_overlap, kept_need_reasons, strictly_better, every_keeper, one_is_enough, dropped_suppress),
-        *(justified_swapped, always_true, justified_at_threshold),
+        *(own_reason, justified_swapped, always_true, justified_at_threshold),
     ],
     hints=[
         "Go through `boxes`, and pass over the rows that are in `kept`. What must be true of each of the others?",

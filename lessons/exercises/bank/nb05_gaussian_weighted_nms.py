@@ -61,9 +61,17 @@ def cross_shaped(box: Box, sigma: float, rows: int, columns: int) -> Array:
     return uncut.function(box, sigma, rows, columns) * (np.abs(positions(box, rows, columns)).min(axis=0) <= 1)
 
 
-@mistake("measures at the pixels' corners", "You weigh each pixel at its top-left corner, and not at its centre.")
+AT_CORNERS = "You weigh each pixel at its top-left corner, and not at its centre."
+
+
+@mistake("measures at the pixels' corners", AT_CORNERS)
 def at_corners(box: Box, sigma: float, rows: int, columns: int) -> Array:
     return weight_field([edge + 0.5 for edge in box], sigma, rows, columns)
+
+
+@mistake("measures the right pixels at their corners", AT_CORNERS)
+def inside_at_corners(box: Box, sigma: float, rows: int, columns: int) -> Array:
+    return at_corners.function(box, sigma, rows, columns) * (weight_field(box, sigma, rows, columns) > 0)
 
 
 @mistake("x and y swapped", "Your field is transposed. An array's first index is the row, and the row is y.")
@@ -123,7 +131,7 @@ WEIGHT_FIELD = Exercise(
     random_case=random_field_case,
     shrinkers=[smaller_boxes("box"), smaller_number("rows", 2), smaller_number("columns", 3)],
     mistakes=[
-        *(uncut, cross_shaped, at_corners, transposed, whole_side),
+        *(uncut, cross_shaped, at_corners, inside_at_corners, transposed, whole_side),
         *(field_unsquared, field_without_two, field_unbracketed),
     ],
     hints=[
@@ -250,6 +258,11 @@ def backwards(start: float, end: float, center: float, spread: float) -> float:
     return -bell_area(start, end, center, spread)
 
 
+@mistake("adds the two ends", "You add F at the two ends. F is already negative to the left of the centre.")
+def ends_added(start: float, end: float, center: float, spread: float) -> float:
+    return bell_area(center, end, center, spread) + bell_area(center, start, center, spread)
+
+
 STRETCH = ("start", "end", "center", "spread")
 
 
@@ -267,7 +280,7 @@ BELL_AREA = Exercise(
     ],
     random_case=random_stretch,
     shrinkers=[smaller_number("center"), smaller_number("spread", 1)],
-    mistakes=[uncentred, doubled, without_root, root_unbracketed, share_only, backwards],
+    mistakes=[uncentred, doubled, without_root, root_unbracketed, share_only, backwards, ends_added],
     hints=[
         "Write the formula for $F(x)$ as a small function of its own, with `math.erf`, `math.sqrt` and `math.pi`.",
         "The answer is $F$ at the end less $F$ at the start. No `if` is needed, since $F$ is negative left of the centre.",

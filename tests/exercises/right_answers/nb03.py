@@ -16,5 +16,5 @@ def kept_apart(boxes, kept, thresh):
 
 
 def drops_justified(boxes, kept, thresh):
-    boxes, kept = np.reshape(boxes, (-1, 5)), np.reshape(kept, (-1, 5))
-    return ((iou_matrix(boxes, kept) > thresh) & (boxes[:, 4:] <= kept[:, 4])).any(axis=1).all()
+    dropped, kept = np.reshape([box for box in boxes if box not in kept], (-1, 5)), np.reshape(kept, (-1, 5))
+    return ((iou_matrix(dropped, kept) > thresh) & (dropped[:, 4:] <= kept[:, 4])).any(axis=1).all()

@@ -113,6 +113,13 @@ def column_of_nothing(boxes: Rows) -> Rows:
     return [boxes[row] for row in best_first(np.array(boxes)[:, 4])]
 
 
+@mistake(
+    "returns what sort returns", "Or do you return `boxes.sort(...)`? That changes the list itself, and gives None."
+)
+def sorted_in_place(boxes: Rows) -> None:
+    boxes.sort(key=lambda box: -box[4])
+
+
 SORT_BY_SCORE = Exercise(
     solution=sort_by_score,
     returns=Returns("all the rows, each x1, y1, x2, y2, score", (None, 5)),
@@ -120,7 +127,7 @@ SORT_BY_SCORE = Exercise(
     random_case=lambda rng: {"boxes": random_detections(rng)},
     random_count=10,
     shrinkers=[fewer_rows("boxes"), cases.tidier_boxes],
-    mistakes=[*WRONG_RANKINGS, column_of_nothing],
+    mistakes=[*WRONG_RANKINGS, column_of_nothing, sorted_in_place],
     hints=[
         "`sorted(items, key=...)` makes a new list. The key is a function that gives the number to sort each item by.",
         "The score of a row is `box[4]`. For a falling order, sort by its negative or pass `reverse=True`.",
