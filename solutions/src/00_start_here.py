@@ -36,10 +36,10 @@ figures.three_steps(coins, proposed, likely, nms_for(likely, 0.3))
 # "coin". **Detection** answers "what is in this picture, and where?" What comes out is a list, with a box for each
 # object. That is harder, because we do not know how long the list should be, and each object may be anywhere, at any size.
 #
-# You can turn the first into the second by asking it many times: cut a box out of the photo, ask whether it shows a coin,
-# and go on to the next box. The boxes worth asking about are called **proposals**. Ours come from **selective search**,
-# which splits the photo into patches of similar pixels, joins them into larger and larger ones, and draws a box around
-# each. It knows nothing about coins.
+# You can turn the first into the second by asking it many times: cut a box out of the photo, ask whether it shows a
+# coin, and go on to the next box. The boxes worth asking about are called **proposals**. Ours come from **selective
+# search**, which splits the photo into *segments* of similar pixels, joins them into larger and larger *regions*, and
+# draws a box around each. It knows nothing about coins.
 #
 # Our recogniser is about as simple as one can be. It holds a single example, called the **template**, which is one of the
 # coins in this photo. It stretches each box to the template's shape, and gives it a **score** for how well the two
@@ -79,7 +79,7 @@ widgets.detector_explorer()
 #
 # 1. Raise the cut-off until the first coin is missed. How many boxes are left?
 # 2. Go on until there are about 24 boxes. How many coins do they cover?
-# 3. Go back to 0.60, and tick *Suppress duplicates*. Does the exact cut-off still matter?
+# 3. Go back to 0.60, and tick *suppress duplicates*. Does the exact cut-off still matter?
 # 4. Choose another photo, or upload your own, and lower the cut-off. What passes for a coin there?
 #
 # <details><summary>What you should see (click to open)</summary>
@@ -132,7 +132,8 @@ hint("keep_confident")
 # toolbar, type `solution("keep_confident")`, and run it. It is worth reading after you have passed, too, to compare.
 #
 # An unfinished exercise never blocks the rest of a notebook. Later cells call `yours_or_ours`, which picks your function
-# if it passes and ours if not, and says which.
+# if it passes and ours if not, and says which. Here its result goes on to `nms_for`, the suppression that you will write
+# in notebook 02.
 
 # %%
 my_keep_confident = yours_or_ours("keep_confident", keep_confident)
@@ -181,7 +182,7 @@ for cutoff in [0.55, 0.6, 0.7, 0.8]:
 # | [07 · Which NMS wins?](07_which_nms_wins.ipynb) | How do we measure which method is better? |
 # | **Part II: where boxes come from** | |
 # | [08 · Sliding windows](08_sliding_windows.ipynb) | Why not try every box? |
-# | [09 · Graph segmentation](09_graph_segmentation.ipynb) | How do we cut a photo into regions of similar pixels? |
+# | [09 · Graph segmentation](09_graph_segmentation.ipynb) | How do we cut a photo into segments of similar pixels? |
 # | [10 · Colour similarity](10_colour_similarity.ipynb) | Do two regions have the same colours? |
 # | [11 · Texture similarity](11_texture_similarity.ipynb) | Do they have the same grain? |
 # | [12 · Size and fill](12_size_and_fill.ipynb) | Are they small, and do they fit together? |

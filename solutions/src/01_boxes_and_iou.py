@@ -242,8 +242,8 @@ print(np.maximum(left_a[:, None], left_b[None, :]))
 #
 # `a` and `b` are arrays with a box in each row, so `a[:, 0]` holds all the left edges of `a`. Follow the steps of your
 # `iou`, making an $N \times M$ table at each one. An `if` cannot test a whole table for an empty union, but
-# `np.where(condition, x, y)` can: it takes `x` where the condition holds and `y` elsewhere. Loops will pass the check,
-# but try to do without.
+# `np.where(condition, x, y)` can: it takes `x` where the condition holds and `y` elsewhere. Use it on the union
+# *before* you divide, or NumPy will warn about $0 / 0$. Loops will pass the check, but try to do without.
 
 # %% tags=["exercise"]
 from lessons.exercises.bank.nb01_boxes_and_iou import iou_matrix

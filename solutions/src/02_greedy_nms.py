@@ -1,16 +1,17 @@
 # %% [markdown]
 # # 02 · Greedy NMS
 #
-# There are 24 coins in this photo, and the detector from notebook 00 reports thousands. It has done nothing wrong. A
-# box that fits a coin still fits it when moved by a pixel, so every coin collects a pile of boxes. How do we keep one
-# from each pile, when nobody has told us where the piles are, or how many?
+# There are 24 coins in this photo, and a detector reports thousands. It is the one from notebook 00, now trying square
+# windows at every position, and it has done nothing wrong. A box that fits a coin still fits it when moved by a pixel,
+# so every coin collects a pile of boxes. How do we keep one from each pile, when nobody has told us where the piles
+# are, or how many?
 
 # %%
 import time
 
 import numpy as np
 
-from lessons import check, hint, iou, iou_matrix, solution, warm_up, yours_or_ours
+from lessons import check, hint, iou, iou_matrix, nms, solution, warm_up, yours_or_ours
 from lessons.data.coins import COIN_BOXES, coin_detections
 from lessons.data.examples import six_boxes
 from lessons.display.figures import nb02 as figures
@@ -136,7 +137,7 @@ from lessons.exercises.bank.nb02_greedy_nms.loop import nms_for
 # %% [markdown]
 # ## Checking a published result
 #
-# The six boxes come from a widely copied blog post. It runs this algorithm on them with a threshold of 0.7, and reports
+# The six boxes come from a widely copied tutorial. It runs this algorithm on them with a threshold of 0.7, and reports
 # three survivors, scoring 0.92, 0.90 and 0.70: our A, B and E. Let us compare.
 
 # %%
@@ -148,7 +149,7 @@ print("computed: ", [round(float(row[4]), 2) for row in my_nms_for(six, 0.7)])
 # When your code disagrees with something in print, it is tempting to change the code until it agrees. First, find a
 # disagreement small enough to settle with a pencil.
 #
-# The post drops C, the box scoring 0.80. Only a better box can suppress it, which means A or B. C is
+# The tutorial drops C, the box scoring 0.80. Only a better box can suppress it, which means A or B. C is
 # `[105, 105, 200, 200]` and A is `[120, 120, 220, 230]`, so they share a square from 120 to 200 on both axes:
 #
 # $$\text{IoU}(C, A) = \frac{80 \cdot 80}{95 \cdot 95 + 100 \cdot 110 - 80 \cdot 80} = \frac{6400}{13625} \approx 0.47.$$
@@ -170,8 +171,8 @@ for survivors, thresh in outcomes.items():
 
 # %% [markdown]
 # No threshold gives the published three. To keep E you need at least 0.64, and to lose C you need less than 0.47. The
-# post's code for this loop is in fact right, and the result printed under it cannot have come from that code. Treat a
-# printed output as a claim, and check one case by hand before you build a test on it.
+# tutorial's code for this loop is in fact right, and the result printed under it cannot have come from that code. Treat
+# a printed output as a claim, and check one case by hand before you build a test on it.
 #
 # ## Choosing the threshold
 #
@@ -320,6 +321,15 @@ print(f"{len(detections):,} detections in, {len(coins)} out, on {found.sum()} of
 figures.kept_coins(coins)
 
 # %% [markdown]
+# The library has compiled versions, which later notebooks import: `nms_for` returns rows, and `nms` returns indices and
+# takes optional classes. `nms` agrees with you on the coins, and it keeps both boxes of the pair that the short cut
+# confused.
+
+# %%
+print("same coins:", np.allclose(detections[nms(detections[:, :4], detections[:, 4], 0.3)], coins))
+print("rows kept of the pair:", nms(pair, pair_scores, 0.5, classes=pair_classes).tolist())
+
+# %% [markdown]
 # ## Recap
 #
 # - Greedy NMS visits boxes from best to worst, and keeps each unless its IoU with a kept box is strictly above the
@@ -328,9 +338,6 @@ figures.kept_coins(coins)
 # - Ties can change the result, so use a stable sort, and do not reverse it.
 # - Indices must point into the caller's arrays, and classes must not suppress each other.
 # - A published output can be wrong. One IoU worked out by hand was enough to show it.
-#
-# From here on, `from lessons import nms_for, nms` gives you compiled versions. `nms(boxes, scores, 0.5, classes=classes)`
-# returns indices, and `classes` is optional.
 #
 # **Sources.** Greedy NMS has no single inventor. Felzenszwalb et al., *Object Detection with Discriminatively Trained
 # Part-Based Models* (2010), use a form of it, and Girshick et al., *Rich Feature Hierarchies for Accurate Object Detection

@@ -25,9 +25,9 @@ warm_up()
 figures.coins_two_ways(thresh=0.5)
 
 # %% [markdown]
-# The crash comes from a widely copied NMS tutorial, whose "centre-point" function removes boxes from a list while
-# looping over it. It is a common slip in Python, and NMS invites it, since the algorithm is usually
-# told as "go through the list and remove the duplicates".
+# The crash comes from the tutorial that we checked in notebook 02. Its "centre-point" function removes boxes from a
+# list while looping over it. It is a common slip in Python, and NMS invites it, since the algorithm is usually told as
+# "go through the list and remove the duplicates".
 #
 # You will cut the crash down to its smallest case, see why the obvious fix makes matters worse, repair it properly,
 # and write tests that find such bugs without being told the right answer. You need

@@ -6,6 +6,7 @@
 # *more* than the duplicate does, so no threshold on IoU can do that. What else is different about the two pictures?
 
 # %%
+import lessons
 from lessons import check, hint, iou, nms_for, solution, warm_up, yours_or_ours
 from lessons.algorithms.pop_in_loop import drop_overlaps, nms_with
 from lessons.data.examples import six_boxes
@@ -248,8 +249,15 @@ figures.verdicts(pairs, thresh=0.5)
 #
 # ## On the coins
 #
-# Now for real detections: the coins photo, where a simple detector gives thousands of boxes for 24 coins. The widget
-# uses the library's `center_nms`, which is yours, compiled. It starts with a loose threshold and a heavy weight.
+# Now for real detections: the thousands of boxes that notebook 02 found on 24 coins. For so many we need the
+# library's compiled `diou` and `center_nms`. First, see that they repeat your results from above.
+
+# %%
+print(f"DIoU of the two cars: {lessons.diou(car, neighbour):.3f}")
+print("centre-distance:", scores(lessons.center_nms(longer, 0.5)))
+
+# %% [markdown]
+# The widget starts with a loose threshold and a heavy weight.
 #
 # **Predict first.** No two coins overlap. Will the penalty help here, or harm?
 
@@ -283,8 +291,6 @@ widgets.coin_explorer()
 # - It saves neighbours that are just over the threshold and off-centre, and it lets through duplicates that look the
 #   same. Neighbours that share a centre are lost as before.
 # - To test a feature, use an input on which it changes the result.
-#
-# From here on, `from lessons import diou, center_nms` gives you compiled versions of what you wrote.
 #
 # **Sources.** DIoU and DIoU-NMS are from Zheng et al., *Distance-IoU Loss: Faster and Better Learning for Bounding Box
 # Regression* (2020). The coins photo comes with scikit-image, from the Brooklyn Museum.

@@ -9,6 +9,7 @@ import math
 
 import numpy as np
 
+import lessons
 from lessons import check, hint, iou, nms_for, solution, warm_up, yours_or_ours
 from lessons.data.examples import six_boxes
 from lessons.display.figures import nb05 as figures
@@ -28,9 +29,9 @@ figures.equal_ious(best, others)
 # [Notebook 04](04_center_distance_nms.ipynb) used that by subtracting a penalty from the IoU. This time we change the
 # counting itself, so that a pixel counts for more the nearer it is to the middle.
 #
-# One thing should be said first. The blog post whose NMS functions we have been repairing promises such an overlap and
-# never defines it, and it has no paper. **The definition here is this course's own.** You will not find it in other
-# libraries, and it is not the *Gaussian Soft-NMS* of the next notebook, which shares only a word with it.
+# The tutorial whose NMS functions we have been repairing promises such an overlap and never defines it, and it has no
+# paper. **The definition here is this course's own.** You will not find it in other libraries, and it is not the
+# *Gaussian Soft-NMS* of the next notebook, which shares only a word with it.
 #
 # You will give a box weights, compare two boxes by adding up pixels, replace the sum by an exact formula, and put that
 # into NMS. You need [notebook 02](02_greedy_nms.ipynb), no calculus, and about **55 minutes**.
@@ -47,7 +48,7 @@ figures.equal_ious(best, others)
 #
 # $$\exp\left(-\frac{u^2 + v^2}{2\sigma^2}\right) \text{ inside the box, and } 0 \text{ outside it.}$$
 #
-# Here $\exp(t)$ is $e^t$, which is 1 at $t = 0$ and sinks towards 0 as $t$ grows more negative. So the weight is 1 at
+# Here $\exp(z)$ is $e^z$, which is 1 at $z = 0$ and sinks towards 0 as $z$ grows more negative. So the weight is 1 at
 # the centre and falls away on every side, in the shape called a **Gaussian**, or a **bell**. The number $\sigma$
 # (**sigma**) sets how wide the bell is. The weights of all the points together are the box's **field**.
 
@@ -265,9 +266,9 @@ figures.sigma_curves(best, others)
 #
 # ### Exercise 5: Gaussian-weighted NMS
 #
-# This is greedy NMS with `gaussian_iou` in the place of `iou`. `boxes` is a list, perhaps empty, of rows
-# `x1, y1, x2, y2, score` (the type `Detection`), and `row[:4]` is a row's box. Go from the best score down, with equal
-# scores in input order. Drop a row if its overlap with a kept row is strictly above `thresh`. Return the kept rows, best
+# This is greedy NMS with `gaussian_iou` in the place of `iou`. `boxes` is a list, perhaps empty, of rows `x1, y1, x2,
+# y2, score` (the type `Detection`), and `row[:4]` is a row's box. Go from the best score down, with equal scores in
+# input order. Suppress a row if its overlap with a kept row is strictly above `thresh`. Return the kept rows, best
 # first, and leave `boxes` as it was. Mind that `sigma` comes before `thresh`.
 
 # %% tags=["exercise"]
@@ -291,9 +292,16 @@ for sigma in [1, 10]:
 # the ones that went in. That is the difference from Gaussian Soft-NMS, which measures overlap by plain IoU and uses its
 # bell to *lower scores*.
 #
+# The library has compiled versions of both functions, and they agree with yours.
+
+# %%
+print(f"the pair from the grids: {lessons.gaussian_iou(a, b, 0.5):.4f}")
+print("sigma  1:", scores(lessons.gaussian_nms(six_boxes(), 1, 0.7)))
+
+# %% [markdown]
 # ## The recipe that only says Gaussian
 #
-# Now you can judge the blog post's version. This is our own code, with the same three faults. Read it before you run
+# Now you can judge the tutorial's version. This is our own code, with the same three faults. Read it before you run
 # it, and see how many you can find.
 
 
@@ -328,8 +336,8 @@ print(f"a box's overlap with itself: {faulty_overlap(square[0], square)[0]:.2f}"
 # %% [markdown]
 # First, it crashes on its own example. `boxes[order]` picks many rows at once, which an array can do and a list cannot.
 # Second, once it runs, $\sigma$ changes nothing, because the code never reads it. There is no Gaussian here at all.
-# Third, the intersection has the `+ 1` of notebook 01 and the areas do not, so an overlap can exceed 1. The post also
-# says that the boxes scoring 0.92, 0.9 and 0.7 survive, which none of these runs gives.
+# Third, the intersection has the `+ 1` of notebook 01 and the areas do not, so an overlap can exceed 1. The tutorial
+# also says that the boxes scoring 0.92, 0.9 and 0.7 survive, which none of these runs gives.
 #
 # The crash is the least harmful of the three, since it cannot be missed. The other two yield to tests that are worth
 # trying on any code you borrow: change each argument and see that something changes, and compare a thing with itself.
@@ -365,8 +373,6 @@ figures.failures(pairs, sigma=0.2)
 # - That sum splits by axis, and along each axis it is the area under a bell, which erf gives exactly.
 # - A small $\sigma$ sees only the middles. As $\sigma$ grows, the overlap tends to the IoU.
 # - Gaussian-weighted NMS keeps or removes boxes and never changes a score. It is not Gaussian Soft-NMS.
-#
-# From here on, `from lessons import gaussian_iou, gaussian_nms` gives you compiled versions of what you wrote.
 #
 # **Sources.** The Gaussian overlap is this course's own. The ratio that it is built on is known as the Tanimoto
 # coefficient. The coin is from scikit-image's photo of Greek coins from Pompeii, from the Brooklyn Museum, and the boxes

@@ -8,7 +8,7 @@ from PIL.ImageColor import getrgb
 
 from lessons.algorithms.boxes import gaussian_iou, iou
 from lessons.data.photos import photo
-from lessons.display.palette import FIRST, GREY, ON_PHOTO, SECOND, SERIES, SHARED, TRUTH
+from lessons.display.palette import FIRST, GREY, KEPT, ON_PHOTO, SECOND, SERIES, SHARED
 from lessons.display.plots import line_scene
 from lessons.display.scene import Outlines, Rect, Scene, Shape, Text, photo_scene
 from lessons.display.still import Picture, draw_scenes, new_chart
@@ -41,7 +41,7 @@ def equal_ious(best: Box, others: Mapping[str, Box]) -> Picture:
     scenes = [
         photo_scene(
             image,
-            [Rect(best, TRUTH, "best", width=3), Rect(box, ON_PHOTO, name, dashed=True)],
+            [Rect(best, KEPT, "best", width=3), Rect(box, ON_PHOTO, name, dashed=True)],
             f"{name.capitalize()}: IoU {iou(best, box):.2f}",
             320,
         )

@@ -36,7 +36,7 @@ def detector_explorer() -> Explorer:
 
     controls = {
         "photo": PhotoPicker("coins", max_side=384),
-        "cutoff": slider("Score cut-off", 0.55, 0.35, 0.9, 0.01),
-        "suppress": switch("Suppress duplicates", False),
+        "cutoff": slider("score cut-off", 0.55, 0.35, 0.9, 0.01),
+        "suppress": switch("suppress duplicates", False),
     }
     return Explorer(draw, "A photo with the boxes that score above a cut-off for likeness to a coin.", controls)

@@ -53,7 +53,7 @@ def step_explorer() -> Explorer:
         so_far = ", ".join(letters[row] for row in np.flatnonzero(decisions.kept[:step]))
         return Frame([plane, bars], [reason, f"Kept so far: {so_far}"])
 
-    controls = {"step": slider("Step", 3, 1, len(rows)), "thresh": slider("IoU threshold", 0.5, 0, 1, 0.01)}
+    controls = {"step": slider("step", 3, 1, len(rows)), "thresh": slider("IoU threshold", 0.5, 0, 1, 0.01)}
     return Explorer(draw, "Six boxes part-way through NMS, with the IoUs that decide the current one.", controls)
 
 

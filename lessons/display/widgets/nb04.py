@@ -27,7 +27,7 @@ def diou_explorer(diou: Callable[[Box, Box, float], float] = boxes.diou) -> Expl
             [plane, bars], [formula, f"If a scores higher, greedy NMS {greedy} and centre-distance NMS {center}."]
         )
 
-    controls = {"weight": slider("weight", 1.0, 0, 5, 0.25), "thresh": slider("threshold", 0.5, 0.05, 0.95, 0.05)}
+    controls = {"weight": slider("weight", 1.0, 0, 5, 0.25), "thresh": slider("IoU threshold", 0.5, 0.05, 0.95, 0.05)}
     alt = "Two boxes with the line between their centres, and bars for their IoU and DIoU."
     return Explorer(draw, alt, controls, boxes={"a": [2, 3, 22, 13], "b": [8, 3, 28, 13]})
 
@@ -47,6 +47,6 @@ def coin_explorer() -> Explorer:
     controls = {
         "photo": PhotoPicker("coins"),
         "weight": slider("weight", 4.0, 0, 8, 0.5),
-        "thresh": slider("threshold", 0.7, 0.1, 0.8, 0.05),
+        "thresh": slider("IoU threshold", 0.7, 0.1, 0.8, 0.05),
     }
     return Explorer(draw, "The coins photo after greedy NMS and after centre-distance NMS.", controls)
