@@ -2,9 +2,9 @@
 # # 12 · Size and fill
 #
 # We can now say how alike two regions look, by their colour and by their texture. Is that enough to assemble segments
-# into objects? Below, the same segments have been merged in two ways. Going by looks alone, one region has swallowed
-# the astronaut, the wall and much else. On the right, two more measures had a say, and neither looks at a single
-# colour.
+# into objects? Below, the same segments have been merged in two ways. In the middle, going by looks alone, one region
+# has swallowed the astronaut, the wall and much else. On the right, two more measures had a say, and neither looks at a
+# single colour.
 
 # %%
 import numpy as np
@@ -223,7 +223,7 @@ print("same proposals:", np.array_equal(yours.boxes, lessons.group_regions(image
 #
 # One photo proves little, so let us measure. We take the 25 generated scenes of notebook 08, segment each, and group
 # the segments with several choices of terms. Every choice makes the same number of proposals, so the contest is fair.
-# The mark is each object's best overlap, its highest IoU with any proposal, averaged over all the objects. We run it
+# We take each object's best overlap, its highest IoU with any proposal, and average over all the objects. We run it
 # twice, starting from fine segments and from coarse ones.
 
 # %%
@@ -247,8 +247,8 @@ for name, k in [("fine", 50), ("coarse", 100)]:
 #
 # The last column holds a surprise. From fine segments, fill alone is well behind the full sum, but from coarse ones it
 # is slightly ahead. Our shapes are compact, and a coarse segmentation leaves each in only a few pieces, which suits
-# fill. It would do badly on a slanted pole, as you have seen. No choice of terms is best everywhere, and adding them
-# with equal weights is a convenience, not a law.
+# fill. It would do badly on a slanted pole, as it did on the slanted stripes. No choice of terms is best everywhere,
+# and adding them with equal weights is a convenience, not a law.
 #
 # There is a second weakness. Both measures are shares of the whole image, so their strength depends on how much else
 # is in the picture. Here are the eight strips again, grouped by colour and size, as if they were a small part of an

@@ -83,7 +83,7 @@ print(f"about {round(n, -2)} segments, with about {2 * len(pairs) / n:.0f} neigh
 
 # %% [markdown]
 # A segment has only a handful of neighbours, so the list of pairs is a small multiple of the list of segments. From
-# here on, grouping never looks at a pixel. The pairs say who may merge, and the `Region`s say who should.
+# here on, grouping never looks at a pixel. The pairs say which regions may merge, and the similarity says which should.
 #
 # ## One merge
 #
@@ -161,10 +161,9 @@ figures.toy_merges(toy_labels, toy_merges)
 # ### Exercise 3: group
 #
 # Return the merges in order, as pairs `(a, b)` with `a < b`. Use your `pairs_after_merge`. Do not confuse a region with
-# its
-# number: pairs hold numbers, but `similarity` and `merge` take the regions themselves, which may be objects of any kind.
-# A similarity can be negative, and `pairs` may come in any order. A single region needs no merges. Do not change the
-# two lists that you are given.
+# its number: pairs hold numbers, but `similarity` and `merge` take the regions themselves, which may be objects of any
+# kind. A similarity can be negative, and `pairs` may come in any order. A single region needs no merges. Do not change
+# the two lists that you are given.
 
 # %% tags=["exercise"]
 from lessons.exercises.bank.nb13_hierarchical_grouping.loop import group
@@ -361,15 +360,14 @@ for name, boxes in proposals.items():
 figures.near_miss(scene.image, scene_labels, full_tree, scene.boxes[0])
 
 # %% [markdown]
-# Most of the cross joins part of a disc before it joins its own right arm, and that cannot be repaired.
-# The loop is **greedy**: it takes the best merge of the moment and never undoes one. Any two regions in a tree are
-# either separate or one inside the other. So once a part of an object has joined something outside it, no later region
-# can be that object alone. The same thing happened to the cup.
+# Most of the cross joins part of a disc before it joins its own right arm, and that cannot be repaired. The loop is
+# **greedy**: it takes the best merge of the moment and never undoes one. Any two regions in a tree are either separate
+# or one inside the other. So once a part of an object has joined something outside it, no later region can be that
+# object alone. The same thing happened to the cup.
 #
 # Would a better similarity cure it? In the table, leaving out colour finds the cross almost exactly, and does much
-# worse on
-# both discs. Neither tree is right, but they go wrong in different places, and nothing stops us from keeping the boxes of
-# both.
+# worse on both discs. Neither tree is right, but they go wrong in different places, and nothing stops us from keeping
+# the boxes of both.
 #
 # ## Recap
 #

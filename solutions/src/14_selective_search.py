@@ -117,7 +117,8 @@ from lessons.exercises.bank.nb14_selective_search.ordering import paper_ranking
 #
 # `boxes` is an array of whole numbers with at least one row. Two boxes are duplicates only if all four numbers are
 # equal. Unlike NMS, this leaves near copies alone, since either might be the better fit. A real pool has thousands of
-# boxes, so try not to compare each with all the others.
+# boxes, so try not to compare each with all the others. A `set` can remember those that you have seen, if you store
+# each as `tuple(box)`.
 
 # %% tags=["exercise"]
 from lessons.exercises.bank.nb14_selective_search.ordering import remove_duplicates
@@ -155,8 +156,8 @@ print("same as the library:", np.array_equal(proposals, lessons.selective_search
 figures.best_of_all(coffee, proposals)
 
 # %% [markdown]
-# That is selective search, box for box as the library computes it. Each of our three objects
-# now has a box at least as good as either opening tree gave it.
+# That is selective search, box for box as the library computes it. Each of our three objects now has a box at least as
+# good as either opening tree gave it.
 #
 # ## One number for quality
 #
@@ -245,8 +246,7 @@ figures.ingredients(results)
 # would rather pick, each time, the box that adds most to the objects' best overlaps. We do not know where the objects
 # are, but the trees have been guessing. So treat every different box in the pool as a **guess** at an object, and give
 # it a **weight**: each time that it appears, at position $p$, it earns $1/p$. A box at positions 2 and 4 in two trees
-# weighs
-# $1/2 + 1/4$.
+# weighs $1/2 + 1/4$.
 #
 # Now pick boxes from among the guesses to cover the guesses. Let $w_j$ be the weight of guess $j$, and $c_j$ its best
 # overlap with the boxes picked so far, which starts at 0. Picking box $i$ would improve some of those, and its **gain**
@@ -301,18 +301,19 @@ for mode in ["fast", "quality"]:
 figures.two_rankings(results)
 
 # %% [markdown]
-# With a budget of 100, coverage adds 0.05 in fast mode and 0.07 in quality mode. By 1,000 the difference is within
-# the noise, and in the end the curves must meet, since the boxes are the same. Notice too that quality mode's first
-# 100 are no better than fast mode's. Its extra trees pay only if you can afford their boxes.
+# With a budget of 100, coverage adds 0.05 in fast mode and 0.07 in quality mode. By 1,000 the difference is within the
+# noise, and in the end the curves must meet, since the boxes are the same. Notice too that quality mode's first 100 are
+# hardly better than fast mode's. Its extra trees pay only if you can afford their boxes.
 #
 # ## The proposal browser
 #
-# The browser below runs the whole search on a bundled photo, or on one that you upload. The **working size** is the
-# size at which the photo is searched. "Full" is at most 640 pixels on the longer side, and "200 high" is what a widely
-# copied demo of OpenCV's selective search uses. A new search takes a moment, and quality mode may take a few seconds.
+# The browser below runs the whole search on a bundled photo, or on one that you upload. It opens on the coins of
+# notebook 00. The **working size** is the size at which the photo is searched. "Full" is at most 640 pixels on the
+# longer side, and "200 high" is what a widely copied demo of OpenCV's selective search uses. A new search takes a
+# moment, and quality mode may take a few seconds.
 #
-# **Predict first.** The first photo has 24 coins. How many of them will have a box of their own among the first 50
-# proposals, in each ranking?
+# **Predict first.** How many of the 24 coins will have a box of their own among the first 50 proposals, in each
+# ranking?
 #
 # The buttons show 50 more or 50 fewer. So do the keys **m** and **l**, once you have clicked
 # anywhere in the widget.

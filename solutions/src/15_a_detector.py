@@ -28,8 +28,9 @@ figures.the_problem(scene, lessons.selective_search(scene.image)[:100])
 # object. In 2014 **R-CNN** showed how well the plainest arrangement works: **propose** about 2,000 boxes by selective
 # search, **crop and warp** each to a square, **score** each square, and **suppress** the duplicates, class by class.
 #
-# You will write the joints of that pipeline, run it on your own answers from earlier notebooks, **measure** it, and then
-# try it on real photos with a neural network. You need Parts I and II, finished or not, and about **60 minutes**.
+# You will write the steps that join that pipeline together, run it on your own answers from earlier notebooks,
+# **measure** it, and then try it on real photos with a neural network. You need Parts I and II, finished or not, and
+# about **60 minutes**.
 #
 # ## Crop and warp
 #
@@ -97,6 +98,10 @@ figures.edge_directions(scene.image, boxes)
 #
 # Do this for $N$ crops at once. `features` has a row for each crop, and `weights` a column for each class. Each row of
 # your result should sum to 1, even when the logits are in the thousands.
+#
+# Loops are fine, but NumPy has short cuts. The matrix product `features @ weights` gives every crop's weighted sum for
+# every class, and `np.exp` takes exponentials. For an $(N, C)$ array `z`, `z.max(axis=1, keepdims=True)` is each row's
+# maximum, with the shape $(N, 1)$ that broadcasts along the rows. `sum` takes the same arguments.
 
 # %% tags=["exercise"]
 from lessons.exercises.bank.nb15_a_detector.scoring import class_probabilities
@@ -350,10 +355,10 @@ if resnet:
 #
 # <details><summary>What you should see</summary>
 #
-# The label is right, but it is given many times. An NMS threshold of 0 leaves little but the best box, and that one is far
-# from tight. The cat is an "Egyptian cat" several times over, with a hamster in its fur and a gong for an eye. In the
-# astronaut's photo the network finds the model space shuttle, and takes her helmet for a football helmet. It does not find
-# her, because ImageNet has no general class for a person.
+# The label is right, but it is given many times. An IoU threshold of 0 leaves little but the best box, and that one is
+# far from tight. The cat is an "Egyptian cat" several times over, with a hamster in its fur and a gong for an eye. In
+# the astronaut's photo the network finds the model space shuttle, and takes her helmet for a football helmet. It does
+# not find her, because ImageNet has no general class for a person.
 #
 # </details>
 

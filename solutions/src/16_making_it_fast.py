@@ -118,7 +118,8 @@ for scene in [scattered, clustered, mixed]:
 # ### Exercise 2: one box against all
 #
 # `others[:, 0]` is the column of left edges, and `np.maximum(box[0], others[:, 0])` compares one number with them all.
-# A box of zero area has IoU 0 with everything, so do not divide 0 by 0. A loop would pass the check, but gain nothing.
+# A box of zero area has IoU 0 with everything, so do not divide 0 by 0. A mask, such as `union > 0`, can pick out the
+# places that are safe to divide. A loop would pass the check, but gain nothing.
 
 # %% tags=["exercise"]
 from lessons.exercises.bank.nb16_making_it_fast.vectorised import iou_with_all
@@ -337,11 +338,16 @@ print(f"with one far-off box: {len(used):,} cells in use, out of {(1_000_000 // 
 #
 # ## What the library does
 #
-# Many widely used NMS functions are compiled forms of the quadratic loop. The library is compiled too, by Numba, and gets
-# ahead of them on large inputs by doing less. It adds three ideas to your grid.
+# Many widely used NMS functions are compiled forms of the quadratic loop, and the library starts with one too. A grid
+# takes time to build, and while few boxes are kept, it is quicker to sort the boxes and compare each with all the kept
+# ones. So the library counts its IoUs as it goes, as you did in Exercise 1. If they come to more than 100 for each box
+# so far, it gives up and starts again with a grid. With more than 20,000 boxes it goes straight there.
 #
-# **Size levels.** Boxes are split by size into **levels**, and each level has its own grid, with cells to match. A box is
-# filed just once, under its centre, so a huge box costs no more to store than a small one.
+# Its grid is compiled too, and adds three ideas to yours.
+#
+# **Size levels.** Boxes are split by size into **levels**, and each level has its own grid, with cells to match. A box
+# is filed just once, under its centre, so a huge box costs no more to store than a small one. (We draw square cells.
+# The library's are tall and narrow, which suits the way that they lie in memory.)
 
 # %%
 figures.size_levels()
@@ -371,6 +377,18 @@ figures.peaks(chain, thresh=0.5)
 # so that it is now a peak too. Keep B, and remove A. Last comes F, with no rival left. These are the boxes that greedy
 # NMS keeps, and only they need sorting, to be returned best first. In a pile of 50, that is one box.
 #
+# These six boxes are too few to reach the library's grid, and so were the 200 that we checked before the race. Here are
+# enough to need it, checked against the compiled loop.
+
+# %%
+for scene in [scattered, mixed]:
+    rows = scene(2000)
+    ranked = rank(rows)
+    wanted = ranked[list(compiled_nms(ranked, 0.5))]
+    agree = np.array_equal(lessons.nms_for(rows, 0.5)[:, :4], wanted)
+    print(f"{scene.__name__}: {len(wanted):,} kept of {len(rows):,}. The library agrees: {agree}")
+
+# %% [markdown]
 # The course's performance page, `docs/performance.md`, gives measured comparisons with other libraries, and says how to
 # repeat them.
 #
@@ -381,6 +399,7 @@ figures.peaks(chain, thresh=0.5)
 #   large enough.
 # - A grid makes NMS linear on evenly spread boxes of one size. Size levels and hashed cells cope with huge and far-off
 #   boxes, and dense clumps stay hard.
+# - While few boxes are kept, the compiled loop is quicker than building a grid, so the library tries it first.
 # - Keep the slow, plain version. It is the test for all the fast ones.
 #
 # **Sources.** Numba is described by Lam, Pitrou and Seibert, *Numba: A LLVM-based Python JIT Compiler* (2015). For hashed

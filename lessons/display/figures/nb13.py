@@ -60,11 +60,13 @@ def graph_scene(numbers: Sequence[int], pairs: Iterable[Any], gone: Sequence[int
     return Scene((-1.7, -1.5, 1.7, 1.5), shapes, "a line for each pair", 240)
 
 
-def tree_scene(values: Sequence[Any], merges: Sequence[Any], title: str, pairs: Iterable[Any] = ()) -> Scene:
+def tree_scene(
+    values: Sequence[Any], merges: Sequence[Any], title: str, pairs: Iterable[Any] = (), caption: str = "value"
+) -> Scene:
     """The starting regions in a row above their values, and each merge one level higher. Arcs join the pairs."""
     step, rise = 330 / max(len(values), 5), min(36, 260 / max(len(merges), 1))
     places = {number: (50 + step * (number + 0.5), 0.0) for number in range(len(values))}
-    shapes: list[Shape] = [Text(0, 24, "value", anchor="start")]
+    shapes: list[Shape] = [Text(0, 24, caption, anchor="start")]
     shapes += [Text(places[number][0], 24, str(value)) for number, value in enumerate(values)]
     for level, (a, b) in enumerate(merges[: len(values) + 2], start=1):
         (left, _), (right, _), y = places[a], places[b], -rise * level
@@ -109,7 +111,7 @@ def toy_merges(labels: Array, merges: Sequence[Any]) -> Picture:
 
 
 def toy_tree(sizes: Sequence[int], merges: Sequence[Any]) -> Picture:
-    scene = tree_scene(sizes, merges, "The merge tree, read from the bottom up")
+    scene = tree_scene(sizes, merges, "The merge tree, read from the bottom up", caption="size")
     return draw_scenes([scene], "A tree with five segments as its leaves and four merged regions above them.")
 
 

@@ -30,7 +30,7 @@ def best_proposals(truth: ArrayLike, proposals: Array, names: Sequence[str]) -> 
 def trees_disagree(coffee: Array) -> Picture:
     trees = hierarchies(coffee, "fast")
     scenes = [
-        photo_scene(coffee, best_proposals(list(TABLEWARE.values()), tree.boxes, list(TABLEWARE)), title, 275)
+        photo_scene(coffee, best_proposals(list(TABLEWARE.values()), tree.boxes, list(TABLEWARE)), title, 330)
         for title, tree in [("One tree: HSV, all four terms", trees[0]), ("Another: Lab, no colour term", trees[5])]
     ]
     alt = "A cup, saucer and spoon, twice. One tree fits the saucer better, and the other the cup and the spoon."
@@ -140,7 +140,7 @@ def first_picks(scene: LabelledImage, rankings: Mapping[str, Array]) -> Picture:
     for name, boxes in rankings.items():
         found = best_overlaps(scene.boxes, boxes) > 0.7
         shapes: list[Shape] = [Outlines(boxes, ON_PHOTO, 1.3), Outlines(scene.boxes[found], TRUTH, 3.5)]
-        panels.append(photo_scene(dimmed, shapes, f"{name}: finds {found.sum()} of {len(found)}", 190))
+        panels.append(photo_scene(dimmed, shapes, f"{name}: finds {found.sum()} of {len(found)}", 250))
     alt = "One scene with the first boxes of two rankings. Ranking by coverage finds more shapes."
     return draw_scenes(panels, alt, ["Thick boxes: objects found with an IoU above 0.7."])
 
@@ -160,6 +160,6 @@ def lost_coins(image: Array, coins: ArrayLike, searches: Mapping[int, Array]) ->
         for (x1, y1, x2, y2), row in zip(upper, iou_matrix(upper, proposals)):
             missed = Text((x1 + x2) / 2, (y1 + y2) / 2, "×", size=22, halo=True)
             shapes.append(Rect(proposals[row.argmax()], ON_PHOTO) if row.max() > 0.7 else missed)
-        scenes.append(photo_scene(image[:152], shapes, f"Searched at {side} pixels wide", 220))
+        scenes.append(photo_scene(image[:152], shapes, f"Searched at {side} pixels wide", 280))
     alt = "The coins searched at two reduced sizes. At the smaller, every coin shown is missed."
     return draw_scenes(scenes, alt, ["Top two rows. A cross marks a coin with no IoU above 0.7."])

@@ -57,6 +57,6 @@ def detector_explorer(scorer: Scorer | None = None, first: str = "shapes", cutof
         "variant": choice("NMS", VARIANTS),
         "count": slider("proposals", MOST_PROPOSALS, 1, MOST_PROPOSALS),
         "cutoff": slider("score cut-off", cutoff, 0.1, 0.95, 0.05),
-        "thresh": slider("NMS threshold", 0.3, 0, 0.9, 0.05),
+        "thresh": slider("IoU threshold", 0.3, 0, 0.9, 0.05),
     }
     return Explorer(draw, "A picture with its proposals, and with the labelled detections made from them.", controls)

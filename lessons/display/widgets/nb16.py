@@ -50,7 +50,7 @@ def grid_explorer() -> Explorer:
         return Frame([Scene(view, shapes, "A new box among the kept ones", 660)], readout)
 
     alt = "Kept boxes on a grid. The cells under a new box are shaded, and the few boxes that touch them are bold."
-    return Explorer(draw, alt, {"cell_size": slider("Cell size", 40, 10, 300, 10)}, boxes={"new": [255, 135, 305, 185]})
+    return Explorer(draw, alt, {"cell_size": slider("cell size", 40, 10, 300, 10)}, boxes={"new": [255, 135, 305, 185]})
 
 
 def one_run(method: Method, rows: Array) -> float:
@@ -135,7 +135,7 @@ def race_explorer(methods: Mapping[str, Method] | None = None) -> Explorer:
         method(scattered(COUNTS[0]))  # any compiling happens here, off the clock
     for scene in clouds:
         measure(scene)
-    menu, further = choice("Scene", clouds), button("Measure further", measure_further)
+    menu, further = choice("scene", clouds), button("Measure further", measure_further)
     alt = "Time against the number of boxes on logarithmic axes, with a line for each way of doing NMS."
     explorer = Explorer(draw, alt, {"scene": menu}, extras=[further])
     return explorer

@@ -139,6 +139,11 @@ def all_minima(a: Box, b: Box) -> Box:
     return list(map(min, a, b))
 
 
+@mistake("maximum for all four", "Your near corner is the further of the two, so part of a box is left outside.")
+def all_maxima(a: Box, b: Box) -> Box:
+    return list(map(max, a, b))
+
+
 def draw_joint(case: Case, box: Box) -> Scene:
     pair = pair_scene(case["a"], case["b"])
     view = view_around([case["a"], case["b"], box], 0.2)
@@ -157,7 +162,7 @@ JOINT_BOX = Exercise(
     ],
     random_case=random_pair,
     shrinkers=[smaller_boxes("a", "b")],
-    mistakes=[inner_edges, a_then_b, whole_corners, with_size, by_axis, all_minima],
+    mistakes=[inner_edges, a_then_b, whole_corners, with_size, by_axis, all_minima, all_maxima],
     hints=[
         "Take one edge at a time. Which of the two left edges must the joint box use?",
         "The left edge is `min(a[0], b[0])`. The top is like it, and the other two need `max`.",

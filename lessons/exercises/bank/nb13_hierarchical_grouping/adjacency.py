@@ -83,6 +83,13 @@ def as_met(labels: Array) -> Any:
     return {(a, b) for a, b in meetings(labels, RIGHT, DOWN) if a != b}
 
 
+@mistake(
+    "right or lower label first", "You order each pair by where its pixels lie. The smaller label must come first."
+)
+def far_side_first(labels: Array) -> Any:
+    return {(b, a) for a, b in as_met.function(labels)}
+
+
 @mistake("lists both directions", "You list each pair both ways round. Keep only the one with the smaller label first.")
 def both_ways(labels: Array) -> Any:
     return [either for pair in adjacent_pairs(labels) for either in (pair, pair[::-1])]
@@ -159,7 +166,7 @@ ADJACENT_PAIRS = Exercise(
     shrinkers=[cropped],
     mistakes=[
         *(sideways, downwards, with_diagonal, with_corners, with_itself, repeated, as_met, both_ways),
-        *(rising_only, wrapped, stops_short, without_zero),
+        *(far_side_first, rising_only, wrapped, stops_short, without_zero),
     ],
     hints=[
         "Every side between two pixels is the right side or the lower side of one of them, so two comparisons for each pixel are enough.",

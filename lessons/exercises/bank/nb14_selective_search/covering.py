@@ -53,6 +53,17 @@ def same_again(overlaps: Array, weights: Array, count: int) -> list[int]:
     return pick_by_coverage(overlaps, weights, 1) * count
 
 
+@mistake(
+    "forgets earlier picks and repeats them",
+    "Each pick wipes out what the earlier ones covered, so they can win again. A guess keeps its best overlap so far.",
+)
+def picks_again(overlaps: Array, weights: Array, count: int) -> list[int]:
+    picked = pick_by_coverage(overlaps, weights, 1)
+    while len(picked) < count:
+        picked.append(int(improvements(overlaps, overlaps[picked[-1]], weights).argmax()))
+    return picked
+
+
 @mistake("forgets the order", "These are the right rows, sorted by number. The order of picking is the ranking.")
 def in_row_order(overlaps: Array, weights: Array, count: int) -> list[int]:
     return sorted(pick_by_coverage(overlaps, weights, count))
@@ -166,7 +177,7 @@ PICK_BY_COVERAGE = Exercise(
             "You add each pick's overlaps to what is covered. Two loose boxes do not make a tight one: only the best counts.",
             update=np.add,
         ),
-        *(same_again, in_row_order, every_row),
+        *(same_again, picks_again, in_row_order, every_row),
     ],
     hints=[
         "Keep an array `covered`, with each guess's best overlap so far. Each round finds the gains, picks a row and updates it.",

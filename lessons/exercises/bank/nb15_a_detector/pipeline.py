@@ -134,6 +134,14 @@ def unlabelled(image: Array, propose: Callable, score: Callable, suppress: Calla
     return [row[:5] for row in detect(image, propose, score, suppress, cutoff)]
 
 
+@mistake(
+    "rows without their scores",
+    "Does each row that you give `suppress` have five numbers? On an array, `box + [score]` adds, and does not append.",
+)
+def scoreless(image: Array, propose: Callable, score: Callable, suppress: Callable, cutoff: float) -> Any:
+    return detect(image, propose, score, lambda rows: suppress([row[:4] for row in rows]), cutoff)
+
+
 def tell(case: Case, expected: Any, actual: Any) -> str:
     table, suppress = case["score"], case["suppress"]
     return (
@@ -168,7 +176,7 @@ DETECT = Exercise(
     random_case=random_stages,
     random_count=20,
     shrinkers=[fewer_proposals],
-    mistakes=[*VARIANTS, all_together, unlabelled],
+    mistakes=[*VARIANTS, all_together, unlabelled, scoreless],
     hints=[
         "Call `propose` once and `score` once. Then loop over the classes, which are the columns of the scores.",
         "For one class, make a five-number row from each box whose score in that column is above the cut-off.",
