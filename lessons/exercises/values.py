@@ -59,7 +59,7 @@ def show(value: Any) -> str:
             return repr(float(f"{item:.6g}"))
         return repr(item)
 
-    written = text(plain(value))
+    written = plain(value) if callable(value) else text(plain(value))
     if len(written) <= 400:
         return written
     return written[:160].rsplit(",", 1)[0] + f", ...] (shape {shape_of(plain(value))})"

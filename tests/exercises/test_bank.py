@@ -8,7 +8,7 @@ import pytest
 from lessons import check
 from lessons.exercises.catalog import by_name, by_notebook
 from lessons.exercises.guard import python_function
-from lessons.exercises.judge import judge
+from lessons.exercises.judge import judge, on_every_case
 from lessons.exercises.source import blank_source, solution_source
 
 EXERCISES = [(notebook, exercise) for notebook, exercises in by_notebook().items() for exercise in exercises]
@@ -37,6 +37,13 @@ def test_names_are_unique():
 def test_has_mistakes_and_hints(notebook, exercise):
     assert len({known.name for known in exercise.mistakes}) == len(exercise.mistakes) >= 3
     assert len(exercise.hints) in (2, 3)
+
+
+@each_exercise
+def test_expected_results_are_plain_data(notebook, exercise):
+    """Any other object is compared by its class's name alone, so a wrong answer could pass."""
+    for _, expected in on_every_case(exercise, exercise.solution):
+        assert expected.kind == "value" and "'<" not in repr(expected.value)
 
 
 @each_exercise
