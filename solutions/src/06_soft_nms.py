@@ -139,8 +139,8 @@ from lessons.exercises.bank.nb06_soft_nms.rounds import decay_scores
 # stays only while its score is above it. Keep the two limits apart in your mind. The threshold is for IoUs, and the
 # cut-off is for scores.
 #
-# **Predict first.** Below are the six boxes of notebook 02, named A to F. They start in the order C (0.92), F (0.90),
-# B (0.80), A (0.72), E (0.70), D (0.68). With linear decay at 0.3, which will be picked last?
+# **Predict first.** Below are the six boxes of notebook 02, named as they were there, from A (0.92) down to
+# F (0.68). With linear decay at a threshold of 0.3, which will be picked last?
 
 # %%
 widgets.round_explorer()
@@ -148,15 +148,15 @@ widgets.round_explorer()
 # %% [markdown]
 # Things to try:
 #
-# 1. Step through the rounds and test your prediction. Watch A, and see which boxes take its score.
-# 2. Go back to round 1 and switch to Gaussian decay. What happens to F? Then go to round 6, and move $\sigma$ to each end.
+# 1. Step through the rounds and test your prediction. Watch D, and see which boxes take its score.
+# 2. Go back to round 1 and switch to Gaussian decay. What happens to B? Then go to round 6, and move $\sigma$ to each end.
 # 3. With linear decay at round 6, set both the threshold and the cut-off to 0.5. Which scores are left? Have you seen
 #    them before?
 #
 # <details><summary>What you should see</summary>
 #
-# A starts fourth and finishes last, at 0.084. It loses over half of its score to C, and then three quarters of the rest
-# to B. Gaussian decay takes a little even from F, which linear decay spared, leaving 0.825. A small $\sigma$ punishes
+# D starts fourth and finishes last, at 0.084. It loses over half of its score to A, and then three quarters of the rest
+# to C. Gaussian decay takes a little even from B, which linear decay spared, leaving 0.825. A small $\sigma$ punishes
 # every overlap severely, and a large one is mild even with near-copies. With both limits at 0.5, every box that decays is
 # dropped. That leaves 0.92, 0.90, 0.80 and 0.68, all untouched, which is just what hard NMS returns at 0.5.
 #
@@ -241,9 +241,8 @@ for cutoff in [0.001, 0.38]:
 #
 # ## On the coins
 #
-# Now for real detections. `coin_detections` slides a picture of one coin over a photo of 24, and reports each place that
-# looks similar. There are thousands of boxes, so we call the library's compiled `soft_nms`, which gives the same results
-# as yours.
+# Now for real detections. `coin_detections` gives the thousands of boxes on 24 coins that opened notebook 02. With so
+# many, we call the library's compiled `soft_nms`, which gives the same results as yours.
 
 # %%
 detections = coin_detections()

@@ -165,7 +165,8 @@ for name, rows in {"no NMS": raw, "greedy NMS": [nms_for(boxes, 0.5) for boxes i
 # ## Four variants, one crowd
 #
 # Each panel below starts from the same raw detections, and shows the survivors that score above the cut-off. The three
-# *hard* variants delete boxes, while Soft-NMS only lowers their scores.
+# *hard* variants delete boxes, while Soft-NMS only lowers their scores. The slider's IoU threshold is the one inside
+# NMS. The judge's stays at 0.5.
 #
 # **Predict first.** As the crowd closes up, which will grow, the misses or the false alarms? And will lowering the
 # cut-off bring the missed people back?
@@ -178,7 +179,7 @@ widgets.four_variants()
 #
 # 1. Slide the crowding up to 1, and watch for the first miss in each panel.
 # 2. Stay at 1, and lower the cut-off slowly to 0. Who gets their people back?
-# 3. Put the cut-off back to 0.45, and raise the NMS threshold until greedy NMS finds everyone. What did that cost? Does
+# 3. Put the cut-off back to 0.45, and raise the IoU threshold until greedy NMS finds everyone. What did that cost? Does
 #    the same threshold do for other scenes?
 #
 # <details><summary>What you should see</summary>
@@ -311,9 +312,8 @@ for name, nms in variants.items():
 #
 # ## A real photo
 #
-# To finish, here is a detector that does look at pixels. It slides a picture of one coin across a photo of 24, at five
-# sizes, and reports every position where the two look alike. These coins do not overlap, so a low threshold is safe, and we
-# give all four variants 0.3. Your own functions do the judging.
+# To finish, we go back to the coins, whose detector does look at pixels. They do not overlap, so a low threshold is
+# safe, and we give all four variants 0.3. Your own functions do the judging.
 
 # %%
 coins, raw_coins = np.array(COIN_BOXES, float), coin_detections()
@@ -331,7 +331,7 @@ figures.coins_before_and_after(raw_coins, outputs["greedy"], my_match)
 
 # %% [markdown]
 # Thousands of boxes have become one for each coin. Soft-NMS gets the same perfect AP with a far lower precision, because
-# all its extra boxes rank below the last coin. It is an easy test, since the sample coin was cut from this very photo.
+# all its extra boxes rank below the last coin. It is an easy test, since the template was cut from this very photo.
 #
 # Notice that recall was already 1 before NMS. Suppression only chooses among the boxes that it is given, and cannot find
 # an object that no box covers. Here we could try every position, because coins are all one shape and nearly one size.

@@ -22,10 +22,11 @@ warm_up()
 figures.needle_in_haystack(lessons.shape_scene(0))
 
 # %% [markdown]
-# A box that we put forward for the classifier to look at is called a **proposal**. The simplest way to make proposals
-# is to slide a box over the image and stop at regular steps. You will count those boxes, generate them, and build the
-# two measures by which any set of proposals is judged. Then you will use the measures to see why the rest of Part II
-# does something else. You need the IoU matrix from [notebook 01](01_boxes_and_iou.ipynb) and about **40 minutes**.
+# A box that we put forward for the classifier to look at, and that has no score yet, is a **proposal**. The simplest way
+# to make proposals is to slide a box over the image and stop at regular steps. You will count those boxes, generate
+# them, and build the two measures by which any set of proposals is judged. Then you will use the measures to see why
+# the rest of Part II does something else. You need the IoU matrix from [notebook 01](01_boxes_and_iou.ipynb) and
+# about **40 minutes**.
 #
 # ## Why not try every box?
 #
@@ -153,9 +154,9 @@ figures.small_case(small_truth, small_proposals)
 # %% [markdown]
 # Each row of the table is an object and each column a proposal. Object 0 has two proposals on it, and only the better
 # one matters, with $16 / 20 = 0.8$. Object 1 lies inside a loose box, for $16 / 36 = 0.44$, and object 2 gets 0. These
-# are the objects' **best overlaps**. For a true box $t$ and a set of proposals $P$,
+# are the objects' **best overlaps**. For a true box $b$ and a set of proposals $P$,
 #
-# $$\text{best overlap}(t) = \max_{p \in P} \text{IoU}(t, p).$$
+# $$\text{best overlap}(b) = \max_{p \in P} \text{IoU}(b, p).$$
 #
 # Unlike the matching in notebook 07, this has no scores and no claiming. One proposal may be the best for two objects.
 #
@@ -168,10 +169,10 @@ figures.small_case(small_truth, small_proposals)
 from lessons.exercises.bank.nb08_sliding_windows.judging import best_overlaps
 
 # %% [markdown]
-# To sum up many objects in one number, pick an IoU threshold and call an object found if its best overlap is **strictly
+# To sum up many objects in one number, pick an IoU threshold $t$ and call an object found if its best overlap is **strictly
 # above** it. The share of objects found is the **recall**:
 #
-# $$\text{recall} = \frac{\text{objects whose best overlap is above the threshold}}{\text{all objects}}.$$
+# $$\text{recall} = \frac{\text{objects whose best overlap is above } t}{\text{all objects}}.$$
 #
 # The small case has recall 1/3 at a threshold of 0.5, and 2/3 at 0.4. This is the recall of notebook 07 for a detector
 # that always picks the best proposal, so it is a ceiling on any detector that only chooses among these boxes. (That
@@ -197,9 +198,9 @@ truth = np.vstack([scene.boxes for scene in scenes])
 
 overlaps = np.array(my_best_overlaps(truth, windows))
 print("same overlaps as the library:", np.allclose(overlaps, lessons.best_overlaps(truth, windows)))
-for threshold in [0.5, 0.7, 0.9]:
-    yours, ours = my_recall(overlaps, threshold), lessons.recall(overlaps, threshold)
-    print(f"recall of {len(truth)} objects at {threshold}: {yours:.2f}   library: {ours:.2f}")
+for thresh in [0.5, 0.7, 0.9]:
+    yours, ours = my_recall(overlaps, thresh), lessons.recall(overlaps, thresh)
+    print(f"recall of {len(truth)} objects at {thresh}: {yours:.2f}   library: {ours:.2f}")
 
 # %% [markdown]
 # Every object has a loose match, 70 of the 100 have a good one, and just one has a tight one. A recall means little
@@ -257,8 +258,9 @@ figures.on_rocket(rocket_and_lamp, generous)
 #
 # That points to the real fault. Look at the arguments of your `sliding_windows`: the pixels are not among them. You can
 # see the outline of the rocket without knowing what a rocket is, and a method that used such outlines could put boxes
-# only where something seems to be. **Selective search**, which you will build in the next six notebooks, is one. Here
-# is the library's version on our 25 scenes, beside two grids from the widget.
+# only where something seems to be. **Selective search**, which proposed the coins in notebook 00, is one, and you
+# will build it in the next six notebooks. Here is the library's version on our 25 scenes, beside two grids from the
+# widget.
 
 
 # %%
@@ -266,7 +268,7 @@ def report(name: str, proposals: list[Array]) -> None:
     """Print the cost and recall of a method, given its proposals for each scene."""
     best = np.concatenate([lessons.best_overlaps(scene.boxes, boxes) for scene, boxes in zip(scenes, proposals)])
     count = round(sum(map(len, proposals)) / len(scenes), -1)
-    print(f"{name:<17}{count:>12,.0f}", *(f"{my_recall(best, threshold):>14.1f}" for threshold in [0.5, 0.7, 0.9]))
+    print(f"{name:<17}{count:>12,.0f}", *(f"{my_recall(best, thresh):>14.1f}" for thresh in [0.5, 0.7, 0.9]))
 
 
 finest = lessons.window_sizes([42, 50, 60, 71, 85], [2 / 3, 4 / 5, 1, 5 / 4, 3 / 2])

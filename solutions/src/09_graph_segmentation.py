@@ -64,9 +64,10 @@ print("as float:", (here.astype(float) - there).tolist())
 # %% [markdown]
 # ### Exercise 1: pixel edges
 #
-# `image` has shape `(H, W, 3)`, and may be `uint8` or float. Return a list with one `(weight, a, b)` for each pair of
-# neighbours, where `a` and `b` are pixel numbers. The edges may come in any order, and either end may be first. Plain
-# loops will do, and `math.dist(p, q)` gives the distance between two lists of numbers.
+# `image` has shape `(H, W, 3)`: rows, columns, and the three **channels** red, green and blue. It may be `uint8` or
+# float. Return a list with one `(weight, a, b)` for each pair of neighbours, where `a` and `b` are pixel numbers. The
+# edges may come in any order, and either end may be first. Plain loops will do, and `math.dist(p, q)` gives the
+# distance between two lists of numbers.
 
 # %% tags=["exercise"]
 from lessons.exercises.bank.nb09_graph_segmentation.edges import pixel_edges

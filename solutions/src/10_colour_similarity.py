@@ -1,7 +1,7 @@
 # %% [markdown]
 # # 10 · Colour similarity
 #
-# Segmentation has cut this motorcycle into hundreds of pieces, and no one of them is the motorcycle. To get whole
+# Segmentation has cut this motorcycle into hundreds of pieces, and none of them is the motorcycle. To get whole
 # objects back, we must join pieces that belong together. The fuel tank touches both the side panel and the seat. You
 # can see at a glance which of the two is made of the same stuff. How can a program see it?
 
@@ -94,8 +94,8 @@ print(f"the tank: about {round(len(pixels_of['tank']), -3)} rows of {hsv.shape[2
 # where the brackets mean "round down". The bins are numbered 0 to 24. Take the six values 3, 10, 11, 130, 135 and 255.
 # They fall in bins 0, 0, 1, 12, 13 and 24, so bin 0 has a count of 2, four bins have 1, and the other twenty have 0.
 #
-# There is a trap in that formula. Images are stored as `uint8`, a type that holds only 0 to 255, and NumPy lets a
-# larger result wrap around without a word. Convert to ordinary integers first.
+# The `uint8` trap of notebook 09 is waiting in that formula, since a product above 255 wraps round. Convert to ordinary
+# integers first.
 
 # %%
 sample = np.array([3, 130], np.uint8)
@@ -186,18 +186,26 @@ for name in ["panel", "seat", "crate"]:
 # | `I` | intensity: the photo in grey | yes |
 # | `Lab` | lightness, green to red, blue to yellow | L a lot, a and b less |
 # | `HSV` | hue, saturation, value | only V |
-# | `rgI` | r and g as in the next row, and intensity | only I |
 # | `rgb` | red, green and blue, each divided by their sum | no |
+# | `rgI` | the r and g of `rgb`, and intensity | only I |
 # | `C` | green to red and blue to yellow, with the intensity divided out | no |
 # | `H` | hue alone | no |
 #
+# Here is the orange paint again, in each of them.
+
+# %%
+for space in ["RGB", "I", "Lab", "HSV", "rgb", "rgI", "C", "H"]:
+    lit, shaded = lessons.to_colour_space(paint, space)[0].tolist()
+    print(f"{space:>3}: {lit!s:<15} in the light, {shaded!s:<15} in the shade")
+
+# %% [markdown]
 # A space with one or two channels has a histogram of 25 or 50 bins, which still sums to 1.
 #
 # **Predict first.** The widget starts with the tank and the front mudguard, which have the same paint. Suppose that you
 # swap the mudguard for the black seat. Which space will be worst at telling it from the tank: `HSV`, `Lab` or `I`?
 #
-# Click the left photo to choose region A, and the right one to choose B. The segments stay the same when the space
-# changes, so that you can compare like with like.
+# Click the left photo to choose region A, and the right one to choose B. The photo is a smaller copy, so its segments
+# are not quite those above. They stay the same when the space changes, so that you can compare like with like.
 
 # %%
 widgets.colour_explorer()

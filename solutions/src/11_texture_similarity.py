@@ -30,6 +30,7 @@ print(f"colour similarity of A and C: {lessons.colour_similarity(a, c):.3f}")
 # %% [markdown]
 # Colour similarity calls both pairs a perfect match. What it misses is **texture**: the way that brightness changes
 # from one pixel to the next. Brick has long edges that mostly run one way. Gravel has short edges that run every way.
+# (An **edge** here is a sharp change of brightness, and not a link in the graph of notebook 09.)
 #
 # So we keep the method of the last notebook, a histogram and an intersection, and change what is counted. You will
 # measure how steeply the image changes at each pixel, in eight directions, and count those slopes into 240 bins. The
@@ -238,9 +239,9 @@ for name, label, other in [("B", 1, b), ("C", 2, c)]:
 # The library's scores match yours to three places, but its histograms are not quite the same, because it takes a short
 # cut. Segmentation has already blurred the image with a sigma of 0.8. The library reuses that blur and takes **central
 # differences**: the next pixel minus the previous one, divided by 2 and lightly averaged with the rows or columns on
-# either side. Reaching across neighbours like this smooths a little more, and the two together come to a sigma of about
-# 1. We can measure the agreement by intersecting your histogram of each region with the library's, which a `Region`
-# keeps as `.texture`.
+# either side. Reaching across neighbours like this smooths a little more, and the two together come to a sigma of
+# about 1. We can measure the agreement by intersecting your histogram of each region with the library's, which a
+# `Region` keeps as `.texture`.
 
 # %%
 for (name, histogram), region in zip(histogram_of.items(), [a, b, c]):

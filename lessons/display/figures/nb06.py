@@ -7,7 +7,7 @@ import numpy as np
 from lessons.algorithms.soft import soft_nms
 from lessons.algorithms.suppression import nms_for
 from lessons.data.photos import photo
-from lessons.display.palette import FIRST, GREY, KEPT, ON_PHOTO, SECOND, SERIES, SKY
+from lessons.display.palette import FIRST, GREY, KEPT, ON_PHOTO, PURPLE, SECOND, SKY
 from lessons.display.scene import Outlines, Rect, Scene, photo_scene
 from lessons.display.still import Picture, draw_scenes, new_chart
 from lessons.vocabulary import Array, Detection
@@ -68,7 +68,7 @@ def chain(rows: Sequence[Detection]) -> Picture:
     """Three boxes in a row, drawn a little apart in y so that their edges can be told from each other."""
     shapes = [
         Rect((x1, y1 + 0.15 * place, x2, y2 + 0.15 * place), colour, f"{name} {score}", fill=0.08, dashed=place == 1)
-        for place, ((x1, y1, x2, y2, score), name, colour) in enumerate(zip(rows, "PQR", SERIES))
+        for place, ((x1, y1, x2, y2, score), name, colour) in enumerate(zip(rows, "PQR", (FIRST, SECOND, PURPLE)))
     ]
     scene = Scene((-1.2, -1, 11, 6.8), shapes, "Q overlaps both P and R (nudged apart in y to show)", 380, axes=True)
     return draw_scenes([scene], "Three equal squares P, Q and R in a row, each shifted by a third of its width.")

@@ -12,7 +12,7 @@ NAMES = "ABCDEF"
 
 
 def round_explorer() -> Explorer:
-    rows = six_boxes()
+    rows = sorted(six_boxes(), key=lambda row: -row[4])  # lettered by rank, as in notebook 02
 
     def draw(step: int, method: str, thresh: float, sigma: float, cutoff: float) -> Frame:
         rounds = trace_soft_nms(rows, thresh, sigma, cutoff, method)
@@ -53,8 +53,8 @@ def round_explorer() -> Explorer:
     controls = {
         "step": slider("round", 0, 0, len(rows)),
         "method": choice("method", ["linear", "gaussian"]),
-        "thresh": slider("threshold", 0.3, 0.0, 1.0, 0.05),
+        "thresh": slider("IoU threshold", 0.3, 0.0, 1.0, 0.05),
         "sigma": slider("σ", 0.5, 0.05, 2.0, 0.05),
-        "cutoff": slider("cut-off", 0.05, 0.0, 0.95, 0.05),
+        "cutoff": slider("score cut-off", 0.05, 0.0, 0.95, 0.05),
     }
     return Explorer(draw, "Six overlapping boxes, with a bar for each one's score after a round of Soft-NMS.", controls)

@@ -42,7 +42,7 @@ def four_variants() -> Explorer:
 
     controls = {
         "crowding": slider("crowding", 0.3, 0, 1, 0.05),
-        "thresh": slider("NMS threshold", 0.35, 0.1, 0.8, 0.05),
+        "thresh": slider("IoU threshold", 0.35, 0.1, 0.8, 0.05),
         "cutoff": slider("score cut-off", 0.45, 0, 0.9, 0.05),
         "seed": slider("scene", 0, 0, 20),
     }

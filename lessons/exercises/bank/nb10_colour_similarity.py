@@ -45,6 +45,19 @@ def ten_wide(values: Array) -> Array:
     return np.bincount(values // 10, minlength=25)
 
 
+def counted_in_a_loop(bins: Array) -> Array:
+    """Unlike `np.bincount`, this raises an error at a bin past the last."""
+    counts = [0] * 25
+    for number in bins.tolist():
+        counts[number] += 1
+    return np.array(counts)
+
+
+@mistake("bins 10 wide, in a loop", ten_wide.explanation)
+def ten_wide_loop(values: Array) -> Array:
+    return counted_in_a_loop(values // 10)
+
+
 @mistake("bins 25 wide", "Your bins are 25 wide. It is the number of bins that should be 25.")
 def too_wide(values: Array) -> Array:
     return counted(values // 25)
@@ -53,6 +66,11 @@ def too_wide(values: Array) -> Array:
 @mistake("scale ends at 255", "Your bins share out a scale of length 255. There are 256 values, so ours ends at 256.")
 def to_255(values: Array) -> Array:
     return counted(values.astype(int) * 25 // 255)
+
+
+@mistake("scale ends at 255, in a loop", to_255.explanation)
+def to_255_loop(values: Array) -> Array:
+    return counted_in_a_loop(values.astype(int) * 25 // 255)
 
 
 @mistake(
@@ -119,8 +137,10 @@ BIN_COUNTS = Exercise(
         too_narrow,
         to_24,
         ten_wide,
+        ten_wide_loop,
         too_wide,
         to_255,
+        to_255_loop,
         fitted,
         rounded,
         once_each,
@@ -249,6 +269,11 @@ def over_union(a: Array, b: Array) -> float:
     return colour_similarity(a, b) / larger.function(a, b)
 
 
+@mistake("not added up", "You return the smaller share in each bin. The similarity is their total.")
+def not_added(a: Array, b: Array) -> Array:
+    return np.minimum(a, b)
+
+
 @mistake("multiplies the shares", "You multiply the shares. Then a histogram need not even score 1 against itself.")
 def product(a: Array, b: Array) -> float:
     return float(a @ b)
@@ -294,7 +319,7 @@ COLOUR_SIMILARITY = Exercise(
     edge_cases=PAIRS,
     random_case=random_pair,
     shrinkers=[fewer_bins],
-    mistakes=[larger, smaller_total, averaged, thirded, over_union, product, distance, distance_from_one],
+    mistakes=[larger, not_added, smaller_total, averaged, thirded, over_union, product, distance, distance_from_one],
     hints=[
         "Look at one bin. If `a` has 0.5 there and `b` has 0.1, how much do both have?",
         "`np.minimum` compares two arrays element by element, as in notebook 01. Add up what it gives.",

@@ -130,7 +130,7 @@ GAUSSIAN_DECAY = Exercise(
     random_case=lambda rng: {"overlap": int(rng.integers(101)) / 100, "sigma": random_sigma(rng)},
     mistakes=GAUSSIAN_MISTAKES,
     hints=[
-        "There is no `if` this time. `math.exp(t)` is $e^t$, and `**` raises to a power.",
+        "There is no `if` this time. `math.exp(z)` is $e^z$, and `**` raises to a power.",
         "Square the overlap, divide by `sigma` just as it is, change the sign, and pass that to `math.exp`.",
     ],
     draw=draw_on_curve(gaussian_decay),
