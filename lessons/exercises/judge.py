@@ -87,7 +87,7 @@ def explain(exercise: Exercise, trials: Sequence[Trial], attempt: Callable[[Case
     lines = wording.what_happened(exercise, smallest.case, smallest.expected, smallest.actual)
     if mistake:
         lines.append(mistake.explanation(smallest.case) if callable(mistake.explanation) else mistake.explanation)
-        lines += ["Other cases suggest that this is not the only thing to mend."] * (score < 0.75)
+        lines += ["It also fails in ways that this does not explain, so there may be more to mend."] * (score < 0.75)
     problem = "wrong answer" if smallest.actual.kind == VALUE else smallest.actual.kind
     lines += wording.what_it_printed(smallest.actual)
     return failure(

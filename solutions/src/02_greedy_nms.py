@@ -118,8 +118,8 @@ from lessons.exercises.bank.nb02_greedy_nms.steps import sort_by_score
 # %% [markdown]
 # ### Exercise 2: is this box a duplicate?
 #
-# Now make one decision. Use `iou(a, b)`, imported above, which is the library's version of what you wrote in notebook
-# 01. It ignores the scores, so you can give it whole rows. The IoU must be **strictly above** the threshold: a box at
+# Now make one decision. Use `iou(a, b)`, imported above, which is the library's version of what you wrote in
+# notebook 01. It ignores the scores, so you can give it whole rows. The IoU must be **strictly above** the threshold: a box at
 # exactly the threshold is not a duplicate. Neither is any box while `kept` is empty.
 
 # %% tags=["exercise"]
@@ -192,8 +192,8 @@ widgets.threshold_explorer()
 #
 # <details><summary>What you should see</summary>
 #
-# The threshold is the overlap that we tolerate, so lowering it removes more. At 1 nothing goes, because no IoU is above
-# 1. At 0 any overlap at all is enough, and still all 24 coins are found, because they lie well apart. Spare boxes first
+# The threshold is the overlap that we tolerate, so lowering it removes more. At 1 nothing goes, because no IoU is
+# above 1. At 0 any overlap at all is enough, and still all 24 coins are found, because they lie well apart. Spare boxes first
 # appear at 0.6. This photo is an easy case, in which every threshold up to 0.55 gives the same count. In practice,
 # values from 0.3 to 0.7 are usual.
 #
