@@ -15,7 +15,7 @@ from lessons.algorithms.measures import box_area, corners, pair_iou
 from lessons.vocabulary import Array, Corners
 
 # How many cells span a level's largest box, across and down. Each line of cells costs a jump in memory, so they are tall.
-COLUMNS, LINES = 4, 1
+COLUMNS, LINES = 2, 1
 
 
 class Grid(NamedTuple):
@@ -83,8 +83,11 @@ def cell_span(low: float, high: float, level: float, cells: int, least: float) -
 
 
 @inlined
-def find_overlapping(grid: Grid, i: int, least: float, closed: Array, found: Array) -> int:
-    """Write to `found` the open positions whose IoU with position `i` is above `least`, and return their number."""
+def find_overlapping(grid: Grid, i: int, least: float, closed: Array, found: Array, ious: Array) -> int:
+    """Write to `found` the open positions whose IoU with position `i` is above `least`, and return their number.
+
+    Their IoUs go to `ious`. Both need room for one more than all the boxes.
+    """
     boxes, groups, _, starts, levels = grid
     box, slots, count = corners(boxes, i), len(starts) - 1, 0
     if box_area(box) == 0:
@@ -103,10 +106,13 @@ def find_overlapping(grid: Grid, i: int, least: float, closed: Array, found: Arr
             stop = starts[last] if last <= slots else len(boxes) + starts[last - slots]
             for position in range(starts[first], stop):
                 j = position if position < len(boxes) else position - len(boxes)  # the table wraps around
-                if not closed[j] and pair_iou(box, corners(boxes, j)) > least and groups[j] == group:
-                    closed[j] = True  # for now: two lines can share a slot, and no box may be found twice
-                    found[count] = j
-                    count += 1
+                if closed[j]:
+                    continue
+                # Write every box down, but move on only past a hit: a branch here would often be guessed wrong.
+                found[count], ious[count] = j, pair_iou(box, corners(boxes, j))
+                hit = (ious[count] > least) & (groups[j] == group)
+                closed[j] = hit  # for now: two lines can share a slot, and no box may be found twice
+                count += hit
     for k in range(count):
         closed[found[k]] = False
     return count

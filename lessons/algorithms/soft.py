@@ -1,6 +1,5 @@
 """Soft-NMS: lower the scores of overlapping boxes instead of removing them (Bodla et al. 2017; notebook 06)."""
 
-import heapq
 import math
 from typing import NamedTuple
 
@@ -10,7 +9,7 @@ from numpy.typing import ArrayLike
 from lessons.algorithms.compiling import kernel
 from lessons.algorithms.grid import build_grid, find_overlapping
 from lessons.algorithms.inputs import as_detections, as_number, as_sigma, require_choice
-from lessons.algorithms.measures import corners, pair_iou
+from lessons.algorithms.tournament import OUT, change_score, new_tournament
 from lessons.vocabulary import Array
 
 
@@ -20,25 +19,23 @@ def pick_and_decay(
 ) -> Array:
     """The rows in the order picked. `scores` decay in place, and are copied to `history` each round if it has room."""
     grid = build_grid(boxes, np.zeros(len(boxes), np.int64))
-    closed, found = np.empty(len(boxes), np.bool_), np.empty(len(boxes), np.int64)
-    picked, rounds = np.empty(len(boxes), np.int64), 0
-    queue = [(-scores[row], row, i) for i, row in enumerate(grid.rows)]
-    heapq.heapify(queue)
-    for i, row in enumerate(grid.rows):
-        closed[i] = scores[row] <= cutoff
-    while queue:
-        queued, row, i = heapq.heappop(queue)
-        if closed[i]:
+    count, rows = len(boxes), grid.rows
+    closed, positions = np.empty(count, np.bool_), np.empty(count, np.int64)
+    for i, row in enumerate(rows):
+        closed[i], positions[row] = scores[row] <= cutoff, i
+    found, overlaps = np.empty(count + 1, np.int64), np.empty(count + 1)
+    (bests, winners), picked, rounds = new_tournament(scores), np.empty(count, np.int64), 0
+    while bests[1] > cutoff:
+        row = winners[1]
+        if scores[row] < bests[1]:  # scores only fall, so a decay need not be entered until its box seems to win
+            change_score(bests, winners, row, scores[row])
             continue
-        if scores[row] < -queued:  # it decayed while it waited, so it takes its new place in the queue
-            heapq.heappush(queue, (-scores[row], row, i))
-            continue
-        closed[i] = True
-        for k in range(find_overlapping(grid, i, thresh if linear else 0.0, closed, found)):
-            j = found[k]
-            overlap = pair_iou(corners(grid.boxes, i), corners(grid.boxes, j))
-            scores[grid.rows[j]] *= 1 - overlap if linear else math.exp(-(overlap**2) / sigma)
-            closed[j] = scores[grid.rows[j]] <= cutoff
+        change_score(bests, winners, row, OUT)
+        closed[positions[row]] = True
+        for k in range(find_overlapping(grid, positions[row], thresh if linear else 0.0, closed, found, overlaps)):
+            other = rows[found[k]]
+            scores[other] *= 1 - overlaps[k] if linear else math.exp(-(overlaps[k] ** 2) / sigma)
+            closed[found[k]] = scores[other] <= cutoff
         if rounds < len(history):
             for other in range(len(scores)):
                 history[rounds, other] = scores[other]

@@ -44,7 +44,7 @@ def survivors(boxes: Array, scores: Array, groups: Array, thresh: float, measure
     """
     grid, least, count = build_grid(boxes, groups), least_iou(thresh, measure, setting), len(boxes)
     closed, kept = np.zeros(count, np.bool_), np.zeros(count, np.bool_)
-    path, found = np.empty(count, np.int64), np.empty(count, np.int64)
+    path, found, ious = np.empty(count, np.int64), np.empty(count + 1, np.int64), np.empty(count + 1)
     for start in range(count):
         path[0], depth = start, 1
         while depth:
@@ -54,7 +54,7 @@ def survivors(boxes: Array, scores: Array, groups: Array, thresh: float, measure
                 continue
             closed[i] = True  # so that it does not find itself
             box, best, rivals = corners(grid.boxes, i), i, 0
-            for k in range(find_overlapping(grid, i, least, closed, found)):
+            for k in range(find_overlapping(grid, i, least, closed, found, ious)):
                 j = found[k]
                 if measure == IOU or pair_overlap(box, corners(grid.boxes, j), measure, setting) > thresh:
                     found[rivals] = j
@@ -119,7 +119,7 @@ def suppress(boxes: Array, scores: Array, groups: Array, thresh: float, measure:
 def handful_nms(boxes: Array, scores: Array, thresh: float) -> Array:
     """Check, rank and suppress in one call, since for a handful of boxes the calls are the cost. Empty on bad input."""
     order = np.zeros(len(boxes), np.int64)
-    if first_bad_box(boxes) >= 0 or first_not_finite(scores) >= 0:
+    if boxes.shape != (len(scores), 4) or first_bad_box(boxes) >= 0 or first_not_finite(scores) >= 0:
         return order[:0]
     for row in range(len(boxes)):
         place = 0  # the number of boxes that rank before this one
@@ -149,7 +149,7 @@ def nms(boxes: ArrayLike, scores: ArrayLike, iou_threshold: float, *, classes: A
     thresh = as_number(iou_threshold, "iou_threshold", 0, 1)
     if classes is None and length_hint(boxes) <= HANDFUL:
         rows, values = as_floats(boxes, "boxes"), as_floats(scores, "scores")
-        if rows.shape == (*values.shape, 4) and values.ndim == 1 and len(kept := handful_nms(rows, values, thresh)):
+        if rows.ndim == 2 and values.ndim == 1 and len(kept := handful_nms(rows, values, thresh)):
             return kept
     rows = as_boxes(boxes)
     return suppress(rows, as_scores(scores, len(rows)), as_groups(classes, len(rows)), thresh, IOU, 0.0)

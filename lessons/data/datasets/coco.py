@@ -47,7 +47,10 @@ def read_labels(
 
 
 def entries_of(path: Path, content: Any, index: ImageIndex, missing: list[tuple[Path, str]]) -> list[Entry]:
-    names = {str(category["id"]): str(category["name"] or category["id"]).strip() for category in content.get("categories", [])}
+    names = {
+        str(category["id"]): str(category["name"] or category["id"]).strip()
+        for category in content.get("categories", [])
+    }
     by_image: dict[str, list[Any]] = {str(image["id"]): [] for image in content["images"]}
     if len(by_image) < len(content["images"]):
         raise ValueError("two of its images have the same id")
