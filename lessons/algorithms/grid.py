@@ -66,9 +66,9 @@ def build_grid(boxes: Array, groups: Array) -> Grid:
     for row, home in enumerate(homes):
         starts[home] -= 1
         rows[starts[home]] = row
-    for i, row in enumerate(rows):
-        placed[i, 0], placed[i, 1], placed[i, 2], placed[i, 3] = corners(boxes, row)
-        placed_groups[i] = groups[row]
+    for i in range(count):
+        placed[i, 0], placed[i, 1], placed[i, 2], placed[i, 3] = corners(boxes, rows[i])
+        placed_groups[i] = groups[rows[i]]
     return Grid(placed, placed_groups, rows, starts, np.array(levels))
 
 

@@ -11,7 +11,7 @@ from lessons.algorithms.pop_in_loop import drop_buggy, drop_overlaps, drop_patch
 from lessons.display.box_scenes import survivor_scene, survivor_shapes
 from lessons.display.figures.nb03 import trace_scene
 from lessons.display.palette import CURRENT, WAITING
-from lessons.display.scene import Rect, Scene, Text, view_around
+from lessons.display.scene import Rect, Scene, Shape, Text, view_around
 from lessons.exercises.box_cases import OUR_NMS, random_detections, random_threshold
 from lessons.exercises.model import TRUE_OR_FALSE, Case, Exercise, Returns, mistake
 from lessons.exercises.shrinking import fewer_rows
@@ -82,7 +82,7 @@ def draw_attempt(_case: Case, result: str) -> Scene:
         raise LookupError("the expected boxes are the answer, so they are not drawn")
     if result == NOT_A_BOX:
         corners = [Text(5, 5.3, "x1, y1"), Text(3, 2.7, "x2, y2")]
-        shapes = [Rect((3, 3, 5, 5), WAITING, dashed=True), *corners]
+        shapes: list[Shape] = [Rect((3, 3, 5, 5), WAITING, dashed=True), *corners]
         return Scene((1, 2, 7, 6), shapes, "like this, inside out", 300, axes=True)
     return trace_scene(drop_buggy, {NO_POP: "", SURVIVES: "D", TOO_LONG: "A"}[result], "ends like this example")
 
