@@ -36,7 +36,7 @@ def race_nms(scenes: list[Array], class_count: int = 0) -> Race:
     inputs: list[dict[str, Call]] = []
     for boxes, scores in map(split, scenes):
         classes = np.random.default_rng(0).integers(class_count, size=len(boxes)) if class_count else None
-        ours = functools.partial(lessons.nms, boxes, scores, THRESH, classes=classes)
+        ours = functools.partial(lessons.nms, boxes, scores, THRESH, **({"classes": classes} if class_count else {}))
         inputs.append({"ours": ours, **nms_peers(boxes, scores, THRESH, classes)})
     return race(inputs)
 

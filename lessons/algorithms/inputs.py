@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from lessons.algorithms.compiling import kernel
-from lessons.vocabulary import Array
+from lessons.algorithms.measures import box_at, corners
+from lessons.vocabulary import Array, Corners
 
 FLOAT = np.dtype(np.float64)
 LARGEST_COORDINATE = 1e100  # areas and squared distances stay finite below this
@@ -17,28 +18,43 @@ LARGEST_COORDINATE = 1e100  # areas and squared distances stay finite below this
 def as_floats(values: ArrayLike, name: str) -> Array:
     """A C-ordered float64 copy. One type means that narrow ones cannot overflow and a kernel compiles only once."""
     try:
-        array = np.asarray(values)
+        return np.asarray(values).astype(FLOAT, "C", "same_kind")
     except ValueError:
         lengths = [np.size(row) for row in values]  # type: ignore[union-attr]
         odd = next((row for row, length in enumerate(lengths) if length != lengths[0]), 0)
         raise ValueError(
             f"{name}: row {odd} has {lengths[odd]} numbers and row 0 has {lengths[0]}; rows must be equally long"
         ) from None
-    if array.dtype.kind not in "fiub":
-        raise ValueError(f"{name} must hold real numbers only, not {array.dtype.name}; look for text or None in it")
-    return array.astype(FLOAT, "C")
+    except TypeError:
+        kind = np.asarray(values).dtype.name
+        raise ValueError(f"{name} must hold real numbers only, not {kind}; look for text or None in it") from None
+
+
+@kernel
+def is_box(box: Corners) -> bool:
+    """NaN fails every comparison, so it is caught too."""
+    x1, y1, x2, y2 = box
+    return (x1 <= x2) & (y1 <= y2) & (min(x1, y1) >= -LARGEST_COORDINATE) & (max(x2, y2) <= LARGEST_COORDINATE)
 
 
 @kernel
 def first_bad_box(rows: Array) -> int:
-    """The first row that is not a box, or -1. NaN fails every comparison, so it is caught too."""
+    """The first row that is not a box, or -1."""
     for i in range(len(rows)):
-        if not (
-            -LARGEST_COORDINATE <= rows[i, 0] <= rows[i, 2] <= LARGEST_COORDINATE
-            and -LARGEST_COORDINATE <= rows[i, 1] <= rows[i, 3] <= LARGEST_COORDINATE
-        ):
+        if not is_box(corners(rows, i)):
             return i
     return -1
+
+
+@kernel
+def are_scored_boxes(boxes: Array, scores: Array) -> bool:
+    """Whether `as_boxes` and `as_scores` would find no fault. It tests several rows at a time, and gives no reason."""
+    if boxes.shape != (len(scores), 4):
+        return False
+    flat, good = boxes.reshape(-1), 0
+    for i in range(len(scores)):
+        good += is_box(box_at(flat, i)) & math.isfinite(scores[i])
+    return good == len(scores)
 
 
 def require_boxes(rows: Array, name: str) -> None:

@@ -2,6 +2,8 @@
 
 import math
 
+import numpy as np
+
 from lessons.algorithms.compiling import inlined, kernel
 from lessons.vocabulary import Array, Corners
 
@@ -10,8 +12,15 @@ IOU, CENTER, GAUSSIAN = range(3)
 
 
 @inlined
-def corners(rows: Array, i: int) -> Corners:
+def corners(rows: Array, i: int | np.integer) -> Corners:
     return rows[i, 0], rows[i, 1], rows[i, 2], rows[i, 3]
+
+
+@inlined
+def box_at(boxes: Array, position: int) -> Corners:
+    """In a flat array the compiler knows how far apart the boxes lie, and so can work on several at once."""
+    at = 4 * position
+    return boxes[np.uint64(at)], boxes[np.uint64(at + 1)], boxes[np.uint64(at + 2)], boxes[np.uint64(at + 3)]
 
 
 @kernel
@@ -96,3 +105,13 @@ def least_iou(thresh: float, measure: int, setting: float) -> float:
     # No weight is above 1, so <A,B> is at most the shared area.
     share = field_density(setting) * thresh / (1 + thresh)
     return share / (1 - share) * (1 - 1e-9)
+
+
+@kernel
+def center_reach(side: float, longest: float, least: float) -> float:
+    """Along one axis, how far from a box's centre another's can lie if their IoU is above `least`, and a little more.
+
+    `side` is the box's own extent, which must not be 0, and the other's is known to be at most `longest`.
+    """
+    other = min(side / least, longest)
+    return (side + other) * ((1.001 - least) / (1 + least) / 2)

@@ -7,40 +7,37 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from lessons.algorithms.compiling import kernel
-from lessons.algorithms.grid import build_grid, find_overlapping
+from lessons.algorithms.grid import Grid, build_grid, find_overlapping
 from lessons.algorithms.inputs import as_detections, as_number, as_sigma, require_choice
-from lessons.algorithms.tournament import OUT, change_score, new_tournament
+from lessons.algorithms.tournament import best_row, new_tournament
 from lessons.vocabulary import Array
 
 
 @kernel
 def pick_and_decay(
-    boxes: Array, scores: Array, linear: bool, thresh: float, sigma: float, cutoff: float, history: Array
+    grid: Grid, scores: Array, linear: bool, thresh: float, sigma: float, cutoff: float, history: Array
 ) -> Array:
-    """The rows in the order picked. `scores` decay in place, and are copied to `history` each round if it has room."""
-    grid = build_grid(boxes, np.zeros(len(boxes), np.int64))
-    count, rows = len(boxes), grid.rows
+    """The rows in the order picked. `scores` decay in place, and are copied to `history` each round if it has room.
+
+    A picked row's score is negated, which takes it out of the tournament.
+    """
+    count, rows, found, ious = len(scores), grid.rows, grid.found, grid.ious
     closed, positions = np.empty(count, np.bool_), np.empty(count, np.int64)
     for i, row in enumerate(rows):
         closed[i], positions[row] = scores[row] <= cutoff, i
-    found, overlaps = np.empty(count + 1, np.int64), np.empty(count + 1)
-    (bests, winners), picked, rounds = new_tournament(scores), np.empty(count, np.int64), 0
-    while bests[1] > cutoff:
-        row = winners[1]
-        if scores[row] < bests[1]:  # scores only fall, so a decay need not be entered until its box seems to win
-            change_score(bests, winners, row, scores[row])
-            continue
-        change_score(bests, winners, row, OUT)
-        closed[positions[row]] = True
-        for k in range(find_overlapping(grid, positions[row], thresh if linear else 0.0, closed, found, overlaps)):
-            other = rows[found[k]]
-            scores[other] *= 1 - overlaps[k] if linear else math.exp(-(overlaps[k] ** 2) / sigma)
-            closed[found[k]] = scores[other] <= cutoff
+    (bests, winners), picked = new_tournament(scores), np.empty(count, np.int64)
+    for rounds in range(count + 1):
+        best = best_row(bests, winners, scores, cutoff)
+        if best < 0:
+            break
+        picked[rounds], scores[best], closed[positions[best]] = best, -scores[best], True
+        for k in range(find_overlapping(grid, positions[best], thresh if linear else 0.0, closed)):
+            row, iou = rows[found[k]], ious[found[k]]
+            scores[row] *= 1 - iou if linear else math.exp(-(iou**2) / sigma)
+            closed[found[k]] = scores[row] <= cutoff
         if rounds < len(history):
-            for other in range(len(scores)):
-                history[rounds, other] = scores[other]
-        picked[rounds] = row
-        rounds += 1
+            for other in range(count):
+                history[rounds, other] = abs(scores[other])
     return picked[:rounds]
 
 
@@ -65,8 +62,9 @@ def run_rounds(
         )
     history = np.empty((1 + len(rows) * record, len(rows)))
     history[0] = scores
-    picked = pick_and_decay(rows, scores, method == "linear", *settings, history[1:])
-    rows[:, 4] = scores
+    grid = build_grid(rows, np.zeros(len(rows), np.int64))
+    picked = pick_and_decay(grid, scores, method == "linear", *settings, history[1:])
+    rows[:, 4] = -scores
     return rows[picked], Rounds(picked, history[: len(picked) + 1])
 
 

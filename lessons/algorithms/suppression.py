@@ -1,6 +1,5 @@
 """Hard non-maximum suppression by three measures of overlap (notebooks 02, 04, 05 and 16)."""
 
-from operator import length_hint
 from typing import NamedTuple
 
 import numpy as np
@@ -8,26 +7,24 @@ from numpy.typing import ArrayLike
 
 from lessons.algorithms.boxes import overlap
 from lessons.algorithms.compiling import inlined, kernel
-from lessons.algorithms.grid import build_grid, find_overlapping
+from lessons.algorithms.grid import Grid, build_grid, find_overlapping
 from lessons.algorithms.inputs import (
+    are_scored_boxes,
     as_boxes,
     as_detections,
     as_floats,
     as_number,
     as_scores,
     as_sigma,
-    first_bad_box,
-    first_not_finite,
     require_choice,
 )
-from lessons.algorithms.measures import CENTER, GAUSSIAN, IOU, corners, least_iou, pair_iou, pair_overlap
+from lessons.algorithms.measures import CENTER, GAUSSIAN, IOU, box_at, least_iou, pair_overlap
 from lessons.algorithms.ordering import best_first
+from lessons.algorithms.strips import sweep_strips
 from lessons.vocabulary import Array
 
-HANDFUL = 40
-PAIRS_PER_BOX = 100  # about as many IoUs as one box's share of a grid costs
-MOST_TO_SORT = 20_000  # beyond this the textbook loop is not worth a try
-MOST_SPARE_GROUPS = 1000  # class numbers may run this far past the number of boxes
+HANDFUL = 128
+MOST_TO_SORT = 20_000  # beyond this strips are not worth a try
 
 
 @inlined
@@ -36,15 +33,15 @@ def outranks(scores: Array, row: int, other: int) -> bool:
 
 
 @kernel
-def survivors(boxes: Array, scores: Array, groups: Array, thresh: float, measure: int, setting: float) -> Array:
+def survivors(grid: Grid, scores: Array, thresh: float, measure: int, setting: float) -> Array:
     """True for each row that greedy NMS keeps.
 
     A box with no better rival left is certain to be kept, wherever it stands in the ranking. So nothing is sorted:
     from each box we climb to ever better rivals until we reach such a peak, keep it, and close its rivals.
     """
-    grid, least, count = build_grid(boxes, groups), least_iou(thresh, measure, setting), len(boxes)
+    least, count = least_iou(thresh, measure, setting), len(scores)
     closed, kept = np.zeros(count, np.bool_), np.zeros(count, np.bool_)
-    path, found, ious = np.empty(count, np.int64), np.empty(count + 1, np.int64), np.empty(count + 1)
+    path, found = np.empty(count, np.int64), grid.found
     for start in range(count):
         path[0], depth = start, 1
         while depth:
@@ -53,10 +50,10 @@ def survivors(boxes: Array, scores: Array, groups: Array, thresh: float, measure
                 depth -= 1
                 continue
             closed[i] = True  # so that it does not find itself
-            box, best, rivals = corners(grid.boxes, i), i, 0
-            for k in range(find_overlapping(grid, i, least, closed, found, ious)):
+            box, best, rivals = box_at(grid.boxes, i), i, 0
+            for k in range(find_overlapping(grid, i, least, closed)):
                 j = found[k]
-                if measure == IOU or pair_overlap(box, corners(grid.boxes, j), measure, setting) > thresh:
+                if measure == IOU or pair_overlap(box, box_at(grid.boxes, j), measure, setting) > thresh:
                     found[rivals] = j
                     rivals += 1
                     if outranks(scores, grid.rows[j], grid.rows[best]):
@@ -72,61 +69,26 @@ def survivors(boxes: Array, scores: Array, groups: Array, thresh: float, measure
     return kept
 
 
-@kernel
-def few_survivors(boxes: Array, order: Array, groups: Array, thresh: float) -> int:
-    """The textbook loop, which beats building a grid while each box has few kept boxes to be compared with.
-
-    It moves the kept rows to the front of `order` and returns their number, or gives up and returns -1.
-    """
-    highest = 0
-    for group in groups:
-        if not 0 <= group < len(boxes) + MOST_SPARE_GROUPS:
-            return -1
-        highest = max(highest, group)
-    starts = np.zeros(highest + 2, np.int64)
-    for group in groups:
-        starts[group + 1] += 1
-    for group in range(1, len(starts)):
-        starts[group] += starts[group - 1]
-    # Each group's kept boxes lie side by side, by column, so that the processor can test several at once.
-    columns, ends, kept, pairs = np.empty((4, len(boxes))), starts.copy(), 0, 0
-    for seen, row in enumerate(order):
-        box, start, end = corners(boxes, row), np.uint64(starts[groups[row]]), np.uint64(ends[groups[row]])
-        pairs += int(end - start)
-        if pairs > PAIRS_PER_BOX * seen:
-            return -1
-        suppressed = False
-        for j in range(start, end):
-            suppressed |= pair_iou(box, (columns[0, j], columns[1, j], columns[2, j], columns[3, j])) > thresh
-        if not suppressed:
-            columns[0, end], columns[1, end], columns[2, end], columns[3, end] = box
-            ends[groups[row]] += 1
-            order[kept] = row
-            kept += 1
-    return kept
-
-
 def suppress(boxes: Array, scores: Array, groups: Array, thresh: float, measure: int, setting: float) -> Array:
     if measure == IOU and len(boxes) <= MOST_TO_SORT:
         order = best_first(scores)
-        if (count := few_survivors(boxes, order, groups, thresh)) >= 0:
+        if (count := sweep_strips(boxes, order, groups, thresh)) >= 0:
             return order[:count]
-    kept = survivors(boxes, scores, groups, thresh, measure, setting).nonzero()[0]
+    kept = survivors(build_grid(boxes, groups), scores, thresh, measure, setting).nonzero()[0]
     return kept[best_first(scores[kept])]
 
 
 @kernel
-def handful_nms(boxes: Array, scores: Array, thresh: float) -> Array:
-    """Check, rank and suppress in one call, since for a handful of boxes the calls are the cost. Empty on bad input."""
-    order = np.zeros(len(boxes), np.int64)
-    if boxes.shape != (len(scores), 4) or first_bad_box(boxes) >= 0 or first_not_finite(scores) >= 0:
-        return order[:0]
+def handful_nms(boxes: Array, scores: Array, thresh: float, order: Array) -> int:
+    """Check, rank and `sweep_strips` in one call, since for a handful of boxes the calls are the cost. 0 on bad input."""
+    if not are_scored_boxes(boxes, scores):
+        return 0
     for row in range(len(boxes)):
         place = 0  # the number of boxes that rank before this one
         for other in range(len(boxes)):
             place += outranks(scores, other, row)
         order[place] = row
-    return order[: few_survivors(boxes, order, np.zeros(len(boxes), np.int64), thresh)]
+    return sweep_strips(boxes, order, np.zeros(len(boxes), np.int64), thresh)
 
 
 def as_groups(classes: ArrayLike | None, count: int) -> Array:
@@ -147,12 +109,16 @@ def nms(boxes: ArrayLike, scores: ArrayLike, iou_threshold: float, *, classes: A
     only boxes of one class suppress each other.
     """
     thresh = as_number(iou_threshold, "iou_threshold", 0, 1)
-    if classes is None and length_hint(boxes) <= HANDFUL:
-        rows, values = as_floats(boxes, "boxes"), as_floats(scores, "scores")
-        if rows.ndim == 2 and values.ndim == 1 and len(kept := handful_nms(rows, values, thresh)):
-            return kept
-    rows = as_boxes(boxes)
-    return suppress(rows, as_scores(scores, len(rows)), as_groups(classes, len(rows)), thresh, IOU, 0.0)
+    rows, values = as_floats(boxes, "boxes"), as_floats(scores, "scores")
+    shaped = rows.ndim == 2 and values.ndim == 1
+    if shaped and classes is None and len(rows) <= HANDFUL:
+        order = np.empty(len(rows), np.int64)
+        if (count := handful_nms(rows, values, thresh, order)) > 0:
+            return order[:count]
+    if not (shaped and are_scored_boxes(rows, values)):
+        rows = as_boxes(rows)
+        values = as_scores(values, len(rows))
+    return suppress(rows, values, as_groups(classes, len(rows)), thresh, IOU, 0.0)
 
 
 def surviving_rows(boxes: ArrayLike, thresh: float, measure: int, setting: float) -> Array:
