@@ -17,6 +17,7 @@ dependencies:
   - jupyterlab_server>=2.27
   - jupytext>=1.16.4
   - lazy-loader>=0.4
+  - llvmlite>=0.44
   - matplotlib-base>=3.9
   - nbclient>=0.10
   - nbformat>=5.10

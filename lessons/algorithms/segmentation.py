@@ -9,14 +9,16 @@ from numpy.typing import ArrayLike
 from scipy import ndimage
 
 from lessons.algorithms.compiling import inlined, kernel
+from lessons.algorithms.forest import NODE, find, join, number_components, parent, plant
 from lessons.algorithms.images import as_planes
 from lessons.algorithms.inputs import as_count, as_number
+from lessons.algorithms.prefetching import prefetch
 from lessons.algorithms.threads import in_parallel
 from lessons.vocabulary import Array
 
 # Each pixel has an edge to the right, down, down-right and down-left, as (dy, dx). That joins all 8 neighbours once.
 STEPS = ((0, 1), (1, 0), (1, 1), (1, -1))
-BATCH = 256
+BATCH, PIXELS_AHEAD, PARENTS_AHEAD = 256, 64, 24  # all counted in edges
 
 
 class PixelGraph(NamedTuple):
@@ -91,63 +93,47 @@ def ends(edge: int, offsets: Array) -> tuple[Any, Any]:
     return np.uint32(pixel), np.uint32(pixel + offsets[edge & 3])
 
 
-@inlined
-def find(parent: Array, pixel: int) -> int:
-    """The root of a pixel's component, which then becomes the pixel's parent, to shorten the next search."""
-    node = parent[parent[pixel]]
-    while parent[node] != node:
-        parent[node] = parent[parent[node]]
-        node = parent[node]
-    parent[pixel] = node
-    return node
-
-
-@inlined
-def join(parent: Array, size: Array, a: int, b: int) -> int:
-    """Hang the smaller of two roots from the larger, and return the one that is still a root."""
-    root = a if size[a] >= size[b] else b
-    parent[a] = parent[b] = root
-    size[root] = size[a] + size[b]
-    return root
-
-
 @kernel
-def sift(edges: Array, start: int, offsets: Array, parent: Array, batch: Array) -> int:
+def sift(edges: Array, start: int, offsets: Array, forest: Array, batch: Array) -> int:
     """Put in `batch` the next edges that may still run between two components, and return their number.
 
-    Most edges do not. With no branch to wait for, the processor fetches the pixels of many edges from memory at once.
+    Most edges do not, and dropping them takes no branch. In order of weight they jump all over the image, so their
+    pixels are sent for well ahead, and those pixels' parents once they have had time to arrive.
     """
-    count = 0
+    count, last = 0, len(edges) - 1
     for e in range(start, min(start + BATCH, len(edges))):
-        first, second = ends(edges[e], offsets)
-        a, b = parent[parent[parent[first]]], parent[parent[parent[second]]]
-        parent[first], parent[second], batch[count] = a, b, e
+        for pixel in ends(edges[np.uint64(min(e + PIXELS_AHEAD, last))], offsets):
+            prefetch(forest, pixel)
+        for pixel in ends(edges[np.uint64(min(e + PARENTS_AHEAD, last))], offsets):
+            prefetch(forest, parent(forest, pixel))
+        first, second = ends(edges[np.uint64(e)], offsets)
+        a, b = parent(forest, parent(forest, first)), parent(forest, parent(forest, second))
+        a, b = parent(forest, a), parent(forest, b)
+        forest[first]["parent"], forest[second]["parent"], batch[np.uint64(count)] = a, b, e
         count += a != b
     return count
 
 
 @kernel
-def merge_alike(
-    edges: Array, offsets: Array, parent: Array, size: Array, limit: Array, k: float, refused: Array, log: Array
-) -> int:
+def merge_alike(edges: Array, offsets: Array, forest: Array, k: float, refused: Array, log: Array) -> int:
     """The first pass. It lists in `refused` the edges that stay between two components, and returns their number.
 
-    `limit` is Int(C) + k / |C| for each root. If `log` has rows, each edge's gets its two limits and its verdict.
+    If `log` has rows, each edge's gets its two limits and its verdict.
     """
     batch, count = np.empty(BATCH, np.uint32), 0
     for start in range(0, len(edges), BATCH):
-        for e in batch[: sift(edges, start, offsets, parent, batch)]:
+        for e in batch[: sift(edges, start, offsets, forest, batch)]:
             first, second = ends(edges[e], offsets)
-            a, b = find(parent, first), find(parent, second)
+            a, b = find(forest, first), find(forest, second)
             if a == b:
                 continue
             weight = np.uint32(edges[e] >> 32).view(np.float32)
-            merges = weight < min(limit[a], limit[b])
+            merges = weight < min(forest[a]["limit"], forest[b]["limit"])
             if len(log):
-                log[e, 0], log[e, 1], log[e, 2] = limit[a], limit[b], merges
+                log[e, 0], log[e, 1], log[e, 2] = forest[a]["limit"], forest[b]["limit"], merges
             if merges:
-                root = join(parent, size, a, b)
-                limit[root] = weight + k / size[root]
+                root = forest[join(forest, a, b)]
+                root["limit"] = weight + k / root["size"]
             else:
                 refused[count] = edges[e]
                 count += 1
@@ -155,41 +141,30 @@ def merge_alike(
 
 
 @kernel
-def absorb_small(edges: Array, offsets: Array, parent: Array, size: Array, min_size: int) -> Array:
+def absorb_small(edges: Array, offsets: Array, forest: Array, min_size: int) -> Array:
     """The second pass, which merges any component under `min_size`. True for each edge that it used."""
     batch, used = np.empty(BATCH, np.uint32), np.zeros(len(edges), np.bool_)
     for start in range(0, len(edges), BATCH):
-        for e in batch[: sift(edges, start, offsets, parent, batch)]:
+        for e in batch[: sift(edges, start, offsets, forest, batch)]:
             first, second = ends(edges[e], offsets)
-            a, b = find(parent, first), find(parent, second)
-            if a != b and min(size[a], size[b]) < min_size:
-                join(parent, size, a, b)
+            a, b = find(forest, first), find(forest, second)
+            if a != b and min(forest[a]["size"], forest[b]["size"]) < min_size:
+                join(forest, a, b)
                 used[e] = True
     return used
-
-
-@kernel
-def number_components(parent: Array, labels: Array) -> None:
-    count = 0
-    for pixel in range(len(parent)):
-        root = find(parent, pixel)
-        if labels[root] < 0:
-            labels[root] = count
-            count += 1
-        labels[pixel] = labels[root]
 
 
 def run_passes(graph: PixelGraph, k: float, min_size: int, log: Array) -> Array:
     k, min_size = as_number(k, "k"), as_count(min_size, "min_size")
     edges, offsets, pixels = graph.edges, graph.offsets(), graph.height * graph.width
     # NumPy asks for large memory pages and Numba does not, which matters when access is as scattered as this.
-    parent, refused, labels = np.arange(pixels, dtype=np.uint32), np.empty_like(edges), np.full(pixels, -1, np.int32)
-    size, limit = np.ones(pixels, np.int32), np.full(pixels, min(k, 1e38), np.float32)
-    refused = refused[: merge_alike(edges, offsets, parent, size, limit, k, refused, log)]
-    used = absorb_small(refused, offsets, parent, size, min(min_size, pixels))
+    forest, refused, labels = np.empty(pixels, NODE), np.empty_like(edges), np.full(pixels, -1, np.int32)
+    plant(forest, min(k, 1e38))
+    refused = refused[: merge_alike(edges, offsets, forest, k, refused, log)]
+    used = absorb_small(refused, offsets, forest, min(min_size, pixels))
     if len(log):
         log[edges.searchsorted(refused[used]), 2] = 2
-    number_components(parent, labels)
+    number_components(forest, labels)
     return labels.reshape(graph.height, graph.width)
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from lessons.algorithms import segmentation as library
+from lessons.algorithms import forest as library
 from lessons.display.figures.nb09 import components_scene
 from lessons.exercises.model import Case, Exercise, Returns, mistake
 from lessons.exercises.values import show, show_case
