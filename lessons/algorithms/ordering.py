@@ -6,6 +6,11 @@ from lessons.algorithms.compiling import inlined, kernel
 from lessons.vocabulary import Array
 
 
+@inlined
+def outranks(scores: Array, row: int, other: int) -> bool:
+    return (scores[row] > scores[other]) | ((scores[row] == scores[other]) & (row < other))
+
+
 @kernel
 def pack_keys(scores: Array, mask: int, keys: Array) -> None:
     """Integers that sort as the scores do, best first, with their last bits given over to the row number."""

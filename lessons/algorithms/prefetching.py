@@ -31,6 +31,6 @@ def prefetch_instruction(_: Any, values: Any, index: Any) -> tuple[Any, Callable
 @overload(prefetch)
 def prefetch_in_kernels(values: Any, index: Any) -> Callable[..., None]:
     def compiled(values: Any, index: Any) -> None:
-        prefetch_instruction(values, index)
+        prefetch_instruction(values, index)  # type: ignore[call-arg]  # Numba supplies the first argument
 
     return compiled

@@ -1,13 +1,15 @@
 """Hard non-maximum suppression by three measures of overlap (notebooks 02, 04, 05 and 16)."""
 
+from operator import length_hint
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from lessons.algorithms.boxes import overlap
-from lessons.algorithms.compiling import inlined, kernel
+from lessons.algorithms.compiling import kernel
 from lessons.algorithms.grid import Grid, build_grid, find_overlapping
+from lessons.algorithms.handful import HANDFUL, handful_nms
 from lessons.algorithms.inputs import (
     are_scored_boxes,
     as_boxes,
@@ -19,17 +21,11 @@ from lessons.algorithms.inputs import (
     require_choice,
 )
 from lessons.algorithms.measures import CENTER, GAUSSIAN, IOU, box_at, least_iou, pair_overlap
-from lessons.algorithms.ordering import best_first
+from lessons.algorithms.ordering import best_first, outranks
 from lessons.algorithms.strips import sweep_strips
 from lessons.vocabulary import Array
 
-HANDFUL = 128
 MOST_TO_SORT = 20_000  # beyond this strips are not worth a try
-
-
-@inlined
-def outranks(scores: Array, row: int, other: int) -> bool:
-    return (scores[row] > scores[other]) | ((scores[row] == scores[other]) & (row < other))
 
 
 @kernel
@@ -78,19 +74,6 @@ def suppress(boxes: Array, scores: Array, groups: Array, thresh: float, measure:
     return kept[best_first(scores[kept])]
 
 
-@kernel
-def handful_nms(boxes: Array, scores: Array, thresh: float, order: Array) -> int:
-    """Check, rank and `sweep_strips` in one call, since for a handful of boxes the calls are the cost. 0 on bad input."""
-    if not are_scored_boxes(boxes, scores):
-        return 0
-    for row in range(len(boxes)):
-        place = 0  # the number of boxes that rank before this one
-        for other in range(len(boxes)):
-            place += outranks(scores, other, row)
-        order[place] = row
-    return sweep_strips(boxes, order, np.zeros(len(boxes), np.int64), thresh)
-
-
 def as_groups(classes: ArrayLike | None, count: int) -> Array:
     if classes is None:
         return np.zeros(count, np.int64)
@@ -109,13 +92,11 @@ def nms(boxes: ArrayLike, scores: ArrayLike, iou_threshold: float, *, classes: A
     only boxes of one class suppress each other.
     """
     thresh = as_number(iou_threshold, "iou_threshold", 0, 1)
+    few = classes is None and length_hint(boxes, HANDFUL + 1) <= HANDFUL
+    if few and len(kept := handful_nms(boxes, scores, thresh)):
+        return kept
     rows, values = as_floats(boxes, "boxes"), as_floats(scores, "scores")
-    shaped = rows.ndim == 2 and values.ndim == 1
-    if shaped and classes is None and len(rows) <= HANDFUL:
-        order = np.empty(len(rows), np.int64)
-        if (count := handful_nms(rows, values, thresh, order)) > 0:
-            return order[:count]
-    if not (shaped and are_scored_boxes(rows, values)):
+    if not (rows.ndim == 2 and values.ndim == 1 and are_scored_boxes(rows, values)):
         rows = as_boxes(rows)
         values = as_scores(values, len(rows))
     return suppress(rows, values, as_groups(classes, len(rows)), thresh, IOU, 0.0)

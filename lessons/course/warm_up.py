@@ -39,8 +39,9 @@ def call_every_kernel() -> None:
     rows = [[0, 0, 2, 2, 0.9], [1, 1, 3, 3, 0.8]]
     lessons.iou(rows[0], rows[1])
     lessons.trace_nms(rows, 0.5)
-    lessons.nms_for(rows * 150, 1)
+    lessons.center_nms(rows * 150, 1)
     lessons.nms([[0, 0, 1, 1]], [1], 0.5)
+    lessons.nms([[0, 0, 1, 1]], [1], 0.5, classes=[0])
     lessons.soft_nms(rows, 0.5)
     lessons.match_detections(rows, rows)
     lessons.best_overlaps(rows, rows)

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numba.extending import register_jitable
 
-from lessons.algorithms import grid, suppression
+from lessons.algorithms import grid, strips, suppression
 from lessons.display.palette import KEPT, REMOVED
 from lessons.display.scene import Rect, Shape
 from lessons.exercises.bank.nb02_greedy_nms import cases
@@ -16,7 +16,10 @@ from lessons.exercises.model import Case
 from lessons.exercises.shrinking import fewer_rows
 from lessons.vocabulary import Box
 
-OURS: list[Callable[..., Any]] = [*OUR_NMS, suppression.survivors, grid.build_grid, grid.find_overlapping]
+OURS: list[Callable[..., Any]] = [
+    *OUR_NMS,
+    *(suppression.survivors, strips.sweep_strips, grid.build_grid, grid.find_overlapping),
+]
 FEWER_BOXES = fewer_rows("ranked")
 
 

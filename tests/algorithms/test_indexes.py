@@ -1,0 +1,113 @@
+"""Strips, the grid and the handful's kernel each take over on some inputs. None may change a result."""
+
+import numpy as np
+import pytest
+
+from lessons import center_nms, iou, nms, soft_nms
+from lessons.algorithms.grid import build_grid, find_overlapping
+from lessons.algorithms.ordering import best_first
+from lessons.algorithms.strips import sweep_strips
+from lessons.data.box_clouds import clustered, mixed, scattered
+
+
+def cross(count, seed):
+    """A row and a column of boxes, so that strips in either direction are a poor index."""
+    rows = scattered(count, seed)
+    along = np.random.default_rng(seed).uniform(0, 8 * count, count)
+    corners = np.where(np.arange(count)[:, None] % 2, [1, 0], [0, 1]) * along[:, None]
+    return np.column_stack([corners, corners + rows[:, 2:4] - rows[:, :2], rows[:, 4]])
+
+
+def specks_and_sheets(count, seed):
+    """A clump of tiny boxes that would all share one cell of the large ones around it."""
+    return np.vstack([scattered(count // 2, seed) / [300, 300, 300, 300, 1], scattered(count // 2, seed + 1)])
+
+
+SCENES = {
+    "clustered": clustered,
+    "scattered": scattered,
+    "mixed": mixed,
+    "cross": cross,
+    "specks and sheets": specks_and_sheets,
+    "lines of text": lambda count, seed: scattered(count, seed) * [20, 0.2, 20, 0.2, 1],
+    "far from the origin": lambda count, seed: clustered(count, seed) + np.array([1, -1, 1, -1, 0]) * 2.0**50,
+    "strays": lambda count, seed: np.vstack([[-1e12, 0, -1e12 + 9, 9, 0.5], [0, 0, 1e7, 1e7, 2], mixed(count, seed)]),
+}
+
+
+def vectorised_nms(rows, thresh, classes):
+    waiting, kept = np.argsort(-rows[:, 4], kind="stable"), []
+    while len(waiting):
+        best, rest = waiting[0], waiting[1:]
+        kept.append(best)
+        waiting = rest[(iou(rows[best], rows[rest]) <= thresh) | (classes[rest] != classes[best])]
+    return kept
+
+
+@pytest.mark.parametrize("thresh", [0, 0.3, 0.8])
+@pytest.mark.parametrize("scene", SCENES)
+def test_strips_and_grid_keep_what_the_plain_loop_keeps(scene, thresh):
+    rows = SCENES[scene](1500, int(10 * thresh))
+    expected = vectorised_nms(rows, thresh, np.zeros(len(rows)))
+    assert nms(rows[:, :4], rows[:, 4], thresh).tolist() == expected
+    assert center_nms(rows, thresh, 0).tolist() == rows[expected].tolist()  # this one always takes the grid
+    classes = np.random.default_rng(0).integers(5, size=len(rows))
+    expected = vectorised_nms(rows, thresh, classes)
+    for labels in [classes, classes * 2**40 - 7]:  # strips do not take the second kind
+        assert nms(rows[:, :4], rows[:, 4], thresh, classes=labels).tolist() == expected
+
+
+@pytest.mark.parametrize("least", [0, 0.4])
+@pytest.mark.parametrize("scene", SCENES)
+def test_a_search_finds_each_open_overlapping_box_once(scene, least):
+    rows = SCENES[scene](5000, 1)
+    grid, closed = build_grid(rows, np.zeros(len(rows), np.int64)), np.arange(len(rows)) % 3 == 0
+    placed = rows[grid.rows]
+    for position in range(0, len(rows), 101):
+        count = find_overlapping(grid, position, float(least), closed)
+        found, overlaps = np.sort(grid.found[:count]), iou(placed[position], placed)
+        assert found.tolist() == np.flatnonzero((overlaps > least) & ~closed).tolist()
+        assert grid.ious[found].tolist() == overlaps[found].tolist()
+
+
+@pytest.mark.parametrize(("scene", "gives_up"), [("cross", True), ("mixed", False), ("lines of text", False)])
+def test_strips_give_up_only_where_they_would_be_quadratic(scene, gives_up):
+    rows = SCENES[scene](6000, 0)
+    count = sweep_strips(rows, best_first(rows[:, 4].copy()), np.zeros(len(rows), np.int64), 0.5)
+    assert (count < 0) == gives_up
+
+
+def test_small_boxes_share_a_level_only_while_its_cells_stay_sparse():
+    sparse, clumped = (build_grid(scene(4000, 0), np.zeros(4000, np.int64)) for scene in (scattered, specks_and_sheets))
+    assert len(sparse.levels) == 1 and len(clumped.levels) > 1
+    assert np.diff(clumped.starts).max() < 30
+
+
+@pytest.mark.parametrize("box_type", ["f2", "f4", "f8", ">f8", "i4", np.longdouble])
+@pytest.mark.parametrize("score_type", ["f4", "f8", "u1"])
+def test_a_handful_may_come_in_any_type_and_layout(box_type, score_type):
+    rows = np.column_stack([clustered(60, 3)[:, :4].round(), np.random.default_rng(0).integers(9, size=60)])
+    expected = vectorised_nms(rows, 0.75, np.zeros(60))
+    boxes, scores = rows[:, :4].astype(box_type), rows[:, 4].astype(score_type)
+    frozen = boxes.copy()
+    frozen.flags.writeable = False
+    for layout in [boxes, frozen, np.asfortranarray(boxes), boxes[::-1].copy()[::-1], np.hstack([boxes, boxes])]:
+        assert nms(layout, scores, 0.75).tolist() == expected
+    assert nms(boxes, np.broadcast_to(scores[0], 60), 1).tolist() == list(range(60))
+
+
+def test_an_array_of_unknown_length_is_not_taken_for_a_handful(monkeypatch):
+    class Tensor:
+        def __array__(self):
+            return rows[:, :4]
+
+    rows = scattered(500)
+    monkeypatch.delattr("lessons.algorithms.suppression.handful_nms")  # its ranking is quadratic
+    assert nms(Tensor(), rows[:, 4], 0.5).tolist() == vectorised_nms(rows, 0.5, np.zeros(500))
+
+
+def test_soft_nms_breaks_ties_that_decay_makes_by_input_order():
+    apart = [[100 * step, 50, 100 * step + 1, 51, 0.25] for step in range(70)]
+    rows = [*apart[:40], [0, 0, 1, 1, 0.5], *apart[40:], [0, 0, 2, 1, 0.9]]
+    numbered = np.column_stack([rows, np.arange(len(rows))])
+    assert soft_nms(numbered, 0.3)[:, 5].tolist() == [71, *range(71)]
