@@ -338,24 +338,42 @@ print(f"with one far-off box: {len(used):,} cells in use, out of {(1_000_000 // 
 #
 # ## What the library does
 #
-# Many widely used NMS functions are compiled forms of the quadratic loop, and the library starts with one too. A grid
-# takes time to build, and while few boxes are kept, it is quicker to sort the boxes and compare each with all the kept
-# ones. So the library counts its IoUs as it goes, as you did in Exercise 1. If they come to more than 100 for each box
-# so far, it gives up and starts again with a grid. With more than 20,000 boxes it goes straight there.
+# Many widely used NMS functions are compiled forms of the quadratic loop. The library is compiled too, but it gains most
+# from two indexes: one that is very cheap to build, and one that copes with anything.
 #
-# Its grid is compiled too, and adds three ideas to yours.
+# Both start from the threshold. NMS does not need every overlap, only those above it. For an IoU above 0.5, more than half
+# of the other box must lie inside the kept one, and then so does its centre. So a box is filed just once, under its
+# centre, and a kept box looks only for centres nearby. The lower the threshold, the further it must look.
 #
-# **Size levels.** Boxes are split by size into **levels**, and each level has its own grid, with cells to match. A box
-# is filed just once, under its centre, so a huge box costs no more to store than a small one. (We draw square cells.
-# The library's are tall and narrow, which suits the way that they lie in memory.)
+# ### Strips
+#
+# Cut the scene into narrow **strips**, and store the boxes strip by strip. The boxes that a kept box could suppress now
+# lie side by side in memory, where the processor can compute several IoUs with each instruction.
+
+# %%
+figures.strips(thresholds=[0.5, 0.25])
+
+# %% [markdown]
+# The blue box has just been kept. Only the orange boxes, whose centres lie in the shaded strips, need an IoU with it. But a
+# strip runs the whole height of the scene, so it holds more boxes as the canvas grows, and most are nowhere near the kept
+# one. The library therefore counts its IoUs as it goes, as you did in Exercise 1. If they come to more than a grid would
+# have cost, it gives up and starts again with one. With more than 20,000 boxes it goes straight there.
+#
+# ### A better grid
+#
+# The library's grid adds three ideas to yours.
+#
+# **Size levels.** Boxes are split by size into **levels**, and each level has its own grid, with cells to match. A huge
+# box then costs no more to store than a small one. (We draw square cells. The library's are tall and narrow, like
+# short strips.)
 
 # %%
 figures.size_levels()
 
 # %% [markdown]
-# The threshold then narrows the search. NMS does not need every overlap, only those above the threshold. A box that is
-# less than half as long as another cannot reach an IoU of 0.5 with it, so whole levels are skipped. In the remaining
-# ones, only boxes with nearby centres can qualify. That thins out a dense clump, though it cannot make one free.
+# A box that is less than half as long as another cannot reach an IoU of 0.5 with it, so a search skips whole levels. That
+# thins out a dense clump, though it cannot make one free. Each level that remains is one more place to look, so where
+# cells would be nearly empty, the library lets small boxes share the level of larger ones.
 #
 # **Hashed cells.** A **hash** scrambles a cell's coordinates into a position in a table, which is how a dictionary works.
 # The library's table is a plain array, about as long as the list of boxes, so empty space costs nothing. Two cells may
@@ -381,8 +399,8 @@ figures.peaks(chain, thresh=0.5)
 # enough to need it, checked against the compiled loop.
 
 # %%
-for scene in [scattered, mixed]:
-    rows = scene(2000)
+for scene in [clustered, mixed]:
+    rows = scene(21_000)
     ranked = rank(rows)
     wanted = ranked[list(compiled_nms(ranked, 0.5))]
     agree = np.array_equal(lessons.nms_for(rows, 0.5)[:, :4], wanted)
@@ -399,7 +417,7 @@ for scene in [scattered, mixed]:
 #   large enough.
 # - A grid makes NMS linear on evenly spread boxes of one size. Size levels and hashed cells cope with huge and far-off
 #   boxes, and dense clumps stay hard.
-# - While few boxes are kept, the compiled loop is quicker than building a grid, so the library tries it first.
+# - An index takes time to build. Strips skip fewer boxes than a grid but cost far less, so the library tries them first.
 # - Keep the slow, plain version. It is the test for all the fast ones.
 #
 # **Sources.** Numba is described by Lam, Pitrou and Seibert, *Numba: A LLVM-based Python JIT Compiler* (2015). For hashed

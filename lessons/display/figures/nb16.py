@@ -5,6 +5,7 @@ from string import ascii_uppercase
 import numpy as np
 
 from lessons.algorithms.boxes import iou_matrix
+from lessons.algorithms.measures import center_reach
 from lessons.algorithms.suppression import trace_nms
 from lessons.data.box_clouds import CLOUDS, MIXED_CANVAS, mixed, scattered
 from lessons.display.grid_shapes import footprint, grid_lines
@@ -47,6 +48,27 @@ def grid_troubles() -> Picture:
     }
     scenes = [Scene(area, [*grid_lines(area, size), *shapes], title, PANEL) for title, (area, shapes) in panels.items()]
     return draw_scenes(scenes, "Three grids: one covered by a huge box, one nearly empty, and one with a dense clump.")
+
+
+def strips(thresholds: list[float]) -> Picture:
+    """The strips that one kept box must search, and the boxes that they hold."""
+    view, size, kept = (0, 0, 400, 240), 20, np.array([182, 100, 218, 136])
+    others = np.vstack([scattered(64, 4)[:, :4], kept + 6, kept - [17, 9, 17, 9]])
+    others = others[others[:, 3] < view[3]]
+    centres, scenes = (others[:, :2] + others[:, 2:]) / 2, []
+    lines = [Line([(x, 0), (x, view[3])], GREY, 0.5) for x in range(0, view[2] + 1, size)]
+    for thresh in thresholds:
+        reach = center_reach(float(kept[2] - kept[0]), np.inf, thresh)
+        left, right = (((kept[0] + kept[2]) / 2 + np.array([-reach, reach])) // size + [0, 1]) * size
+        tested = (left <= centres[:, 0]) & (centres[:, 0] < right)
+        shapes: list[Shape] = [Rect((left, 0, right, view[3]), SHARED, fill=0.2, width=0), *lines]
+        shapes += [Outlines(others[~tested], GREY), Outlines(others[tested], CURRENT, 1.8)]
+        shapes += [Dot(x, y, CURRENT if inside else GREY, 2) for (x, y), inside in zip(centres.tolist(), tested)]
+        title = f"Threshold {thresh}: {tested.sum()} of {len(others)} boxes to test"
+        scenes.append(Scene(view, [*shapes, Rect(kept, KEPT, width=3)], title, 350))
+    return draw_scenes(
+        scenes, "Boxes on upright strips. Those around a kept box are shaded: more at a lower threshold."
+    )
 
 
 def size_levels() -> Picture:
