@@ -1,44 +1,18 @@
 """Soft-NMS: lower the scores of overlapping boxes instead of removing them (Bodla et al. 2017; notebook 06)."""
 
-import math
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lessons.algorithms.compiling import kernel
-from lessons.algorithms.grid import Grid, build_grid, find_overlapping
+from lessons.algorithms.decay import decay_all_pairs, decay_on_grid
+from lessons.algorithms.grid import build_grid
 from lessons.algorithms.inputs import as_detections, as_number, as_sigma, require_choice
-from lessons.algorithms.tournament import best_row, new_tournament
 from lessons.vocabulary import Array
 
+MOST_TO_PAIR = 4000  # beyond this the textbook loop is not worth a try
 
-@kernel
-def pick_and_decay(
-    grid: Grid, scores: Array, linear: bool, thresh: float, sigma: float, cutoff: float, history: Array
-) -> Array:
-    """The rows in the order picked. `scores` decay in place, and are copied to `history` each round if it has room.
-
-    A picked row's score is negated, which takes it out of the tournament.
-    """
-    count, rows, found, ious = len(scores), grid.rows, grid.found, grid.ious
-    closed, positions = np.empty(count, np.bool_), np.empty(count, np.int64)
-    for i, row in enumerate(rows):
-        closed[i], positions[row] = scores[row] <= cutoff, i
-    (bests, winners), picked = new_tournament(scores), np.empty(count, np.int64)
-    for rounds in range(count + 1):
-        best = best_row(bests, winners, scores, cutoff)
-        if best < 0:
-            break
-        picked[rounds], scores[best], closed[positions[best]] = best, -scores[best], True
-        for k in range(find_overlapping(grid, positions[best], thresh if linear else 0.0, closed)):
-            row, iou = rows[found[k]], ious[found[k]]
-            scores[row] *= 1 - iou if linear else math.exp(-(iou**2) / sigma)
-            closed[found[k]] = scores[row] <= cutoff
-        if rounds < len(history):
-            for other in range(count):
-                history[rounds, other] = abs(scores[other])
-    return picked[:rounds]
+Settings = tuple[bool, float, float, float]  # whether the decay is linear, thresh, sigma and score_thresh
 
 
 class Rounds(NamedTuple):
@@ -48,24 +22,26 @@ class Rounds(NamedTuple):
     scores: Array  # scores[r] holds every input row's score after r rounds
 
 
-def run_rounds(
-    boxes: ArrayLike, thresh: float, sigma: float, score_thresh: float, method: str, record: bool
-) -> tuple[Array, Rounds]:
+def checked(
+    boxes: ArrayLike, thresh: float, sigma: float, score_thresh: float, method: str
+) -> tuple[Array, Array, Settings]:
     require_choice(method, "method", ("linear", "gaussian"))
-    settings = as_number(thresh, "thresh", 0, 1), as_sigma(sigma), as_number(score_thresh, "score_thresh")
+    numbers = as_number(thresh, "thresh", 0, 1), as_sigma(sigma), as_number(score_thresh, "score_thresh")
     rows, scores = as_detections(boxes)
-    if (scores < 0).any():
+    if len(scores) and scores[scores.argmin()] < 0:
         row = np.argmax(scores < 0)
         raise ValueError(
             f"row {row} has the negative score {scores[row]}, which decay would raise towards 0 instead of lowering. "
             "If the scores are logits, pass them through a sigmoid first"
         )
-    history = np.empty((1 + len(rows) * record, len(rows)))
-    history[0] = scores
-    grid = build_grid(rows, np.zeros(len(rows), np.int64))
-    picked = pick_and_decay(grid, scores, method == "linear", *settings, history[1:])
+    return rows, scores, (method == "linear", *numbers)
+
+
+def run_rounds(rows: Array, scores: Array, settings: Settings, history: Array) -> Array:
+    """The rows picked, whose final scores are written into `rows`."""
+    picked = decay_on_grid(build_grid(rows, np.zeros(len(rows), np.int64)), scores, *settings, history)
     rows[:, 4] = -scores
-    return rows[picked], Rounds(picked, history[: len(picked) + 1])
+    return picked
 
 
 def soft_nms(
@@ -76,11 +52,19 @@ def soft_nms(
     "linear" multiplies a score by `1 - IoU` where the IoU is above `thresh`. "gaussian" multiplies it by
     `exp(-IoU² / sigma)` at every overlap. A box stays while its score is above `score_thresh`.
     """
-    return run_rounds(boxes, thresh, sigma, score_thresh, method, record=False)[0]
+    rows, scores, settings = checked(boxes, thresh, sigma, score_thresh, method)
+    picked = np.empty(len(rows), np.int64)
+    if len(rows) <= MOST_TO_PAIR and (count := decay_all_pairs(rows, *settings, picked)) >= 0:
+        return rows.take(picked[:count], axis=0)
+    return rows.take(run_rounds(rows, scores, settings, np.empty((0, 0))), axis=0)
 
 
 def trace_soft_nms(
     boxes: ArrayLike, thresh: float, sigma: float = 0.5, score_thresh: float = 0.001, method: str = "linear"
 ) -> Rounds:
     """`soft_nms` round by round, for figures and widgets. Memory grows as the square of the number of boxes."""
-    return run_rounds(boxes, thresh, sigma, score_thresh, method, record=True)[1]
+    rows, scores, settings = checked(boxes, thresh, sigma, score_thresh, method)
+    history = np.empty((1 + len(rows), len(rows)))
+    history[0] = scores
+    picked = run_rounds(rows, scores, settings, history[1:])
+    return Rounds(picked, history[: len(picked) + 1])

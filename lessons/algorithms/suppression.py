@@ -105,7 +105,7 @@ def nms(boxes: ArrayLike, scores: ArrayLike, iou_threshold: float, *, classes: A
 def surviving_rows(boxes: ArrayLike, thresh: float, measure: int, setting: float) -> Array:
     rows, scores = as_detections(boxes)
     thresh = as_number(thresh, "thresh", 0, 1)
-    return rows[suppress(rows, scores, as_groups(None, len(rows)), thresh, measure, setting)]
+    return rows.take(suppress(rows, scores, as_groups(None, len(rows)), thresh, measure, setting), axis=0)
 
 
 def nms_for(boxes: ArrayLike, thresh: float) -> Array:

@@ -43,6 +43,7 @@ def call_every_kernel() -> None:
     lessons.nms([[0, 0, 1, 1]], [1], 0.5)
     lessons.nms([[0, 0, 1, 1]], [1], 0.5, classes=[0])
     lessons.soft_nms(rows, 0.5)
+    lessons.trace_soft_nms(rows, 0.5)
     lessons.match_detections(rows, rows)
     lessons.best_overlaps(rows, rows)
     image = np.arange(48, dtype=np.uint8).reshape(4, 4, 3) * 5

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from lessons import center_nms, iou, nms, soft_nms
+from lessons import center_nms, iou, nms, soft_nms, trace_soft_nms
 from lessons.algorithms.grid import build_grid, find_overlapping
 from lessons.algorithms.ordering import best_first
 from lessons.algorithms.strips import sweep_strips
@@ -110,4 +110,13 @@ def test_soft_nms_breaks_ties_that_decay_makes_by_input_order():
     apart = [[100 * step, 50, 100 * step + 1, 51, 0.25] for step in range(70)]
     rows = [*apart[:40], [0, 0, 1, 1, 0.5], *apart[40:], [0, 0, 2, 1, 0.9]]
     numbered = np.column_stack([rows, np.arange(len(rows))])
-    assert soft_nms(numbered, 0.3)[:, 5].tolist() == [71, *range(71)]
+    assert soft_nms(numbered, 0.3)[:, 5].tolist() == trace_soft_nms(rows, 0.3).picked.tolist() == [71, *range(71)]
+
+
+@pytest.mark.parametrize("method", ["linear", "gaussian"])
+@pytest.mark.parametrize("scene", SCENES)
+def test_soft_nms_is_the_same_by_all_pairs_on_the_grid_and_after_giving_up(scene, method):
+    rows = SCENES[scene](900, 2)
+    rounds = trace_soft_nms(rows, 0.3, method=method)  # this one always takes the grid
+    expected = np.column_stack([rows[:, :4], rounds.scores[-1]])[rounds.picked]
+    assert soft_nms(rows, 0.3, method=method).tolist() == expected.tolist()

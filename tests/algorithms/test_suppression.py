@@ -92,6 +92,7 @@ def test_soft_nms_equals_the_textbook_loop(seed, method):
         )
         left = left[left[:, 4] > cutoff]
     np.testing.assert_allclose(soft_nms(rows, thresh, 0.4, cutoff, method), np.reshape(expected, (-1, 6)), rtol=1e-9)
+    assert trace_soft_nms(rows, thresh, 0.4, cutoff, method).picked.tolist() == [row[5] for row in expected]
 
 
 def test_mistakes_that_projects_have_shipped():

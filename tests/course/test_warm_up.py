@@ -14,7 +14,7 @@ from lessons.data.box_clouds import scattered
 
 lessons.warm_up()
 with announcing() as announcer:
-    for count in (0, 5, 500, 25_000):
+    for count in (0, 1, 5, 500, 25_000):
         rows = scattered(count)
         for given in (rows, rows.astype("f4"), np.asfortranarray(rows), rows.astype(int)):
             lessons.nms(given[:, :4], given[:, 4], 0.5)
