@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 
 import lessons
+from benchmarks.awkward_scenes import five_piles, one_heap
 from benchmarks.box_peers import as_rects, iou_peers, nms_peers
 from benchmarks.timing import Call, Race, race, report
 from lessons.data.box_clouds import clustered, mixed, scattered
@@ -77,27 +78,33 @@ def variants(seed: int) -> None:
             report(f"`{function_name}`, 10,000 {name}", found, 1, verdict)
 
 
+def race_soft(job: str, scene: Array, method: str) -> None:
+    boxes, scores = split(scene)
+    rows = np.column_stack([boxes.round(), scores, np.arange(len(boxes))])  # OpenCV takes whole numbers only
+    rects, number = as_rects(rows[:, :4]).astype(np.int32), {"linear": 1, "gaussian": 2}[method]
+    ours = functools.partial(lessons.soft_nms, rows, 0.3, 0.5, 0.001, method)
+    theirs = functools.partial(cv2.dnn.softNMSBoxes, rects, scores, 0.001, 0.3, 0, 0.5, number)
+    found = race([{"ours": ours, "OpenCV": theirs}])
+    kept, (their_scores, their_rows) = found.results["ours"][0], found.results["OpenCV"][0]
+    gaps = np.bincount(kept[:, 5].astype(int), kept[:, 4], len(rows)) - np.bincount(their_rows, their_scores, len(rows))
+    differing = int((np.abs(gaps) > 1e-4).sum())
+    report(f"`soft_nms` {method}, {job}", found, 4, f"{differing} scores differ" if differing else "yes")
+
+
 def soft(seed: int) -> None:
     for count in (1000, 10_000):
-        for number, method in enumerate(["linear", "gaussian"], 1):  # OpenCV's numbers for them
+        for method in ("linear", "gaussian"):
             for name, scene in SCENES.items():
-                boxes, scores = split(scene(count, seed).round(9))
-                rows = np.column_stack([boxes.round(), scores, np.arange(count)])  # OpenCV takes whole numbers only
-                rects = as_rects(rows[:, :4]).astype(np.int32)
-                ours = functools.partial(lessons.soft_nms, rows, 0.3, 0.5, 0.001, method)
-                theirs = functools.partial(cv2.dnn.softNMSBoxes, rects, scores, 0.001, 0.3, 0, 0.5, number)
-                found = race([{"ours": ours, "OpenCV": theirs}])
-                kept, (their_scores, their_rows) = found.results["ours"][0], found.results["OpenCV"][0]
-                gaps = np.bincount(kept[:, 5].astype(int), kept[:, 4], count) - np.bincount(
-                    their_rows, their_scores, count
-                )
-                differing = int((np.abs(gaps) > 1e-4).sum())
-                report(
-                    f"`soft_nms` {method}, {count:,} {name}",
-                    found,
-                    4,
-                    f"{differing} scores differ" if differing else "yes",
-                )
+                race_soft(f"{count:,} {name}", scene(count, seed), method)
+
+
+def awkward(seed: int) -> None:
+    """The scenes that suit us least, held to the same targets."""
+    for count in (1000, 100_000):
+        found = race_nms([five_piles(count, seed)])
+        report(f"`nms`, {count:,} in five piles", found, 2, same_boxes(found))
+    for count in (1000, 10_000):
+        race_soft(f"{count:,} in one heap", one_heap(count, seed), "gaussian")
 
 
 def iou(seed: int) -> None:

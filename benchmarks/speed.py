@@ -10,6 +10,8 @@ from typing import Any
 import lessons
 from benchmarks import box_jobs, image_jobs, limits, timing
 
+JOBS = ["nms", "variants", "soft", "iou", "awkward", "segment", "search", "limits"]
+
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
@@ -17,7 +19,7 @@ def main() -> None:
     parser.add_argument("--count", type=int, default=30, help="how many of its photos to use, evenly spaced")
     parser.add_argument("--faces", type=Path, metavar="CSV", help="raw detections: a header, then x, y, side, score")
     parser.add_argument("--seed", type=int, default=0, help="for the generated boxes")
-    parser.add_argument("--only", nargs="+", choices=["nms", "variants", "soft", "iou", "segment", "search", "limits"])
+    parser.add_argument("--only", nargs="+", choices=JOBS)
     options = parser.parse_args()
     lessons.warm_up()
     jobs: dict[str, Any] = {
@@ -25,6 +27,7 @@ def main() -> None:
         "variants": lambda: box_jobs.variants(options.seed),
         "soft": lambda: box_jobs.soft(options.seed),
         "iou": lambda: box_jobs.iou(options.seed),
+        "awkward": lambda: box_jobs.awkward(options.seed),
     }
     if options.photos:
         dataset = lessons.read_dataset(options.photos)
