@@ -59,3 +59,8 @@ def inlined(function: Function) -> Function:
 def reordered(function: Function) -> Function:
     """A kernel that may add up its numbers in any order, and so several at a time."""
     return kernel(function, fastmath={"reassoc", "nnan", "nsz"})
+
+
+def fused(function: Function) -> Function:
+    """A kernel that may multiply and add in one instruction, which rounds once instead of twice."""
+    return kernel(function, fastmath={"contract"})

@@ -1,11 +1,15 @@
-"""Soft-NMS's rounds: the textbook loop for a few boxes or a dense crowd, and one over a grid for the rest."""
+"""Soft-NMS's rounds: the textbook loop for a few boxes or a dense crowd, and one over a grid for the rest.
 
-import math
+Both decay `scores` in place, write the rows to `picked` in the order picked, and negate the score of a picked row, which
+takes it out of the running. So the second can carry on where the first stops.
+"""
+
 from typing import Any
 
 import numpy as np
 
 from lessons.algorithms.compiling import inlined, kernel
+from lessons.algorithms.exponential import exp_minus
 from lessons.algorithms.grid import Grid, find_overlapping
 from lessons.algorithms.measures import corners, pair_iou
 from lessons.algorithms.tournament import best_row, new_tournament
@@ -15,10 +19,14 @@ from lessons.vocabulary import Array
 GRID_FILING, GRID_ROUND, GRID_DECAY = 16, 250, 12
 MOSTLY_ALIVE = 0.85  # the textbook loop closes up its table when less than this share is above the cut-off
 
+Settings = tuple[bool, float, float, float]  # whether decay is linear, the IoU that it starts above, sigma, the cut-off
+
 
 @kernel
-def decay(iou: float, linear: bool, sigma: float) -> float:
-    return 1 - iou if linear else math.exp(-(iou**2) / sigma)
+def into_weights(values: Array, count: int | np.integer, linear: bool, sigma: float) -> None:
+    """Turn the first `count` IoUs into what the scores are multiplied by."""
+    for k in range(count):
+        values[k] = 1 - values[k] if linear else exp_minus(values[k] ** 2 / sigma)
 
 
 @inlined
@@ -45,60 +53,57 @@ def close_up(columns: Array, scores: Array, rows: Array, count: int, cutoff: flo
 
 
 @kernel
-def decay_all_pairs(boxes: Array, linear: bool, thresh: float, sigma: float, cutoff: float, picked: Array) -> int:
-    """Write to `picked` the rows in the order picked, and into `boxes` their final scores. Return their number.
-
-    It gives up and returns -1 once the grid would have been cheaper, which is when few pairs overlap.
-    """
-    count, least = len(boxes), thresh if linear else 0.0
-    columns, scores, rows = np.empty((4, count)), np.empty(count), np.empty(count, np.int64)
+def decay_all_pairs(boxes: Array, scores: Array, settings: Settings, picked: Array) -> tuple[int, bool]:
+    """The number of rounds, and whether that was all. It stops once so few pairs overlap that the grid is cheaper."""
+    (linear, least, sigma, cutoff), count = settings, len(boxes)
+    columns, waiting, rows = np.empty((4, count)), np.empty(count), np.empty(count, np.int64)
     for j in range(count):
         columns[0, j], columns[1, j], columns[2, j], columns[3, j] = corners(boxes, j)
-        scores[j], rows[j] = boxes[j, 4], j
-    ious, found, rounds, spare = np.empty(count), np.empty(count + 1, np.uint32), 0, GRID_FILING * count
+        waiting[j], rows[j], scores[j] = scores[j], j, 0.0
+    values, found, rounds, spare = np.empty(count), np.empty(count + 1, np.uint32), 0, GRID_FILING * count
     while count and spare >= 0:
-        best = first_highest(scores, count)
-        if scores[best] <= cutoff:
-            break
-        picked[rounds], boxes[rows[best], 4], scores[best] = rows[best], scores[best], 0.0
-        box, alive, hits = (columns[0, best], columns[1, best], columns[2, best], columns[3, best]), 0, np.uint64(0)
+        best = first_highest(waiting, count)
+        if waiting[best] <= cutoff:
+            return rounds, True
+        picked[rounds], scores[rows[best]], waiting[best] = rows[best], -waiting[best], 0.0
+        box, alive, hits = (columns[0, best], columns[1, best], columns[2, best], columns[3, best]), 0, 0
         for j in range(count):
-            ious[j] = pair_iou(box, (columns[0, j], columns[1, j], columns[2, j], columns[3, j])) * (scores[j] > cutoff)
-            alive += scores[j] > cutoff
+            iou = pair_iou(box, (columns[0, j], columns[1, j], columns[2, j], columns[3, j]))
+            values[j], alive = iou * (waiting[j] > cutoff), alive + (waiting[j] > cutoff)
         for j in range(count):
-            found[hits] = j
-            hits += np.uint64(ious[j] > least)
+            found[np.uint64(hits)], values[np.uint64(hits)], hits = j, values[j], hits + (values[j] > least)
+        into_weights(values, hits, linear, sigma)
         for k in range(hits):
-            scores[found[k]] *= decay(ious[found[k]], linear, sigma)
-        rounds, spare = rounds + 1, spare + GRID_ROUND + GRID_DECAY * int(np.int64(hits)) - count
-        if alive < MOSTLY_ALIVE * count:
-            count = close_up(columns, scores, rows, count, cutoff)
-    return rounds if spare >= 0 else -1
+            waiting[found[k]] *= values[k]
+        rounds, spare = rounds + 1, spare + GRID_ROUND + GRID_DECAY * hits - count
+        if alive < MOSTLY_ALIVE * count or spare < 0:
+            count = close_up(columns, waiting, rows, count, cutoff)
+    for j in range(count):
+        scores[rows[j]] = waiting[j]
+    return rounds, count == 0
 
 
 @kernel
-def decay_on_grid(
-    grid: Grid, scores: Array, linear: bool, thresh: float, sigma: float, cutoff: float, history: Array
-) -> Array:
-    """The rows in the order picked. `scores` decay in place, and are copied to `history` each round if it has room.
-
-    A picked row's score is negated, which takes it out of the tournament.
-    """
-    count, rows, found, ious = len(scores), grid.rows, grid.found, grid.ious
-    closed, positions = np.empty(count, np.bool_), np.empty(count, np.int64)
+def decay_on_grid(grid: Grid, scores: Array, settings: Settings, picked: Array, history: Array) -> int:
+    """The number of rounds. After each, the scores are copied to `history` if it has room."""
+    (linear, least, sigma, cutoff), count, rows, found = settings, len(scores), grid.rows, grid.found
+    closed, positions, weights = np.empty(count, np.bool_), np.empty(count, np.int64), np.empty(count)
     for i, row in enumerate(rows):
         closed[i], positions[row] = scores[row] <= cutoff, i
-    (bests, winners), picked = new_tournament(scores), np.empty(count, np.int64)
+    bests, winners = new_tournament(scores)
     for rounds in range(count + 1):
         best = best_row(bests, winners, scores, cutoff)
         if best < 0:
             break
         picked[rounds], scores[best], closed[positions[best]] = best, -scores[best], True
-        for k in range(find_overlapping(grid, positions[best], thresh if linear else 0.0, closed)):
-            row = rows[found[k]]
-            scores[row] *= decay(ious[found[k]], linear, sigma)
-            closed[found[k]] = scores[row] <= cutoff
+        hits = find_overlapping(grid, positions[best], least, closed)
+        for k in range(hits):
+            weights[k] = grid.ious[found[k]]
+        into_weights(weights, hits, linear, sigma)
+        for k in range(hits):
+            scores[rows[found[k]]] *= weights[k]
+            closed[found[k]] = scores[rows[found[k]]] <= cutoff
         if rounds < len(history):
             for other in range(count):
                 history[rounds, other] = abs(scores[other])
-    return picked[:rounds]
+    return rounds

@@ -5,14 +5,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lessons.algorithms.decay import decay_all_pairs, decay_on_grid
-from lessons.algorithms.grid import build_grid
+from lessons.algorithms.decay import Settings, decay_all_pairs, decay_on_grid
+from lessons.algorithms.grid import Grid, build_grid
 from lessons.algorithms.inputs import as_detections, as_number, as_sigma, require_choice
 from lessons.vocabulary import Array
 
-MOST_TO_PAIR = 4000  # beyond this the textbook loop is not worth a try
-
-Settings = tuple[bool, float, float, float]  # whether the decay is linear, thresh, sigma and score_thresh
+MOST_TO_PAIR = 20_000  # beyond this the textbook loop is not worth a try
 
 
 class Rounds(NamedTuple):
@@ -26,7 +24,8 @@ def checked(
     boxes: ArrayLike, thresh: float, sigma: float, score_thresh: float, method: str
 ) -> tuple[Array, Array, Settings]:
     require_choice(method, "method", ("linear", "gaussian"))
-    numbers = as_number(thresh, "thresh", 0, 1), as_sigma(sigma), as_number(score_thresh, "score_thresh")
+    linear, thresh = method == "linear", as_number(thresh, "thresh", 0, 1)
+    settings = linear, thresh if linear else 0.0, as_sigma(sigma), as_number(score_thresh, "score_thresh")
     rows, scores = as_detections(boxes)
     if len(scores) and scores[scores.argmin()] < 0:
         row = np.argmax(scores < 0)
@@ -34,14 +33,11 @@ def checked(
             f"row {row} has the negative score {scores[row]}, which decay would raise towards 0 instead of lowering. "
             "If the scores are logits, pass them through a sigmoid first"
         )
-    return rows, scores, (method == "linear", *numbers)
+    return rows, scores, settings
 
 
-def run_rounds(rows: Array, scores: Array, settings: Settings, history: Array) -> Array:
-    """The rows picked, whose final scores are written into `rows`."""
-    picked = decay_on_grid(build_grid(rows, np.zeros(len(rows), np.int64)), scores, *settings, history)
-    rows[:, 4] = -scores
-    return picked
+def grid_of(rows: Array) -> Grid:
+    return build_grid(rows, np.zeros(len(rows), np.int64))
 
 
 def soft_nms(
@@ -53,10 +49,13 @@ def soft_nms(
     `exp(-IoU² / sigma)` at every overlap. A box stays while its score is above `score_thresh`.
     """
     rows, scores, settings = checked(boxes, thresh, sigma, score_thresh, method)
-    picked = np.empty(len(rows), np.int64)
-    if len(rows) <= MOST_TO_PAIR and (count := decay_all_pairs(rows, *settings, picked)) >= 0:
-        return rows.take(picked[:count], axis=0)
-    return rows.take(run_rounds(rows, scores, settings, np.empty((0, 0))), axis=0)
+    picked, count, finished = np.empty(len(rows), np.int64), 0, False
+    if len(rows) <= MOST_TO_PAIR:
+        count, finished = decay_all_pairs(rows, scores, settings, picked)
+    if not finished:
+        count += decay_on_grid(grid_of(rows), scores, settings, picked[count:], np.empty((0, 0)))
+    rows[:, 4] = -scores
+    return rows.take(picked[:count], axis=0)
 
 
 def trace_soft_nms(
@@ -64,7 +63,7 @@ def trace_soft_nms(
 ) -> Rounds:
     """`soft_nms` round by round, for figures and widgets. Memory grows as the square of the number of boxes."""
     rows, scores, settings = checked(boxes, thresh, sigma, score_thresh, method)
-    history = np.empty((1 + len(rows), len(rows)))
+    picked, history = np.empty(len(rows), np.int64), np.empty((1 + len(rows), len(rows)))
     history[0] = scores
-    picked = run_rounds(rows, scores, settings, history[1:])
-    return Rounds(picked, history[: len(picked) + 1])
+    count = decay_on_grid(grid_of(rows), scores, settings, picked, history[1:])
+    return Rounds(picked[:count], history[: count + 1])

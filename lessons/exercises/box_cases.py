@@ -16,7 +16,7 @@ OUR_OVERLAPS: list[Callable[..., Any]] = [
 ]
 OUR_NMS: list[Callable[..., Any]] = [
     *(suppression.nms, suppression.nms_for, suppression.center_nms, suppression.gaussian_nms, suppression.trace_nms),
-    *(suppression.surviving_rows, suppression.suppress, soft.soft_nms, soft.trace_soft_nms, soft.run_rounds),
+    *(suppression.surviving_rows, suppression.suppress, soft.soft_nms, soft.trace_soft_nms),
 ]
 # Exact in binary, so that `shared / union > thresh` and `shared > thresh * union` can never disagree.
 THRESHOLDS = (0.125, 0.25, 0.375, 0.5, 0.625, 0.75)

@@ -115,7 +115,7 @@ def test_soft_nms_breaks_ties_that_decay_makes_by_input_order():
 
 @pytest.mark.parametrize("method", ["linear", "gaussian"])
 @pytest.mark.parametrize("scene", SCENES)
-def test_soft_nms_is_the_same_by_all_pairs_on_the_grid_and_after_giving_up(scene, method):
+def test_soft_nms_is_the_same_by_all_pairs_on_the_grid_and_when_one_hands_over(scene, method):
     rows = SCENES[scene](900, 2)
     rounds = trace_soft_nms(rows, 0.3, method=method)  # this one always takes the grid
     expected = np.column_stack([rows[:, :4], rounds.scores[-1]])[rounds.picked]
