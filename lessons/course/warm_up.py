@@ -1,8 +1,10 @@
 """Compile or load every kernel up front, so that no slider ever waits for the compiler."""
 
 import contextlib
+import functools
+import subprocess
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any, TextIO
 
 import numpy as np
@@ -10,46 +12,64 @@ from numba.core import event
 
 import lessons
 
+MESSAGE = "Compiling the course's fast loops. This happens once, and takes up to half a minute."
+ROWS = [[0, 0, 2, 2, 0.9], [1, 1, 3, 3, 0.8]]
 
-class Announcer(event.Listener):
-    """Speaks up the first time that Numba has to compile, which it does only when its cache has no answer."""
 
-    def __init__(self, stream: TextIO) -> None:
-        self.stream, self.compiled = stream, False
+class FirstCompile(event.Listener):
+    """Acts the first time that Numba has to compile, which it does only when its cache has no answer."""
+
+    def __init__(self, action: Callable[[], Any]) -> None:
+        self.action, self.compiled = action, False
 
     def on_start(self, _: Any) -> None:
         if not self.compiled:
-            message = "Compiling the course's fast loops. This happens once, and takes about half a minute."
-            print(message, file=self.stream, flush=True)
-        self.compiled = True
+            self.compiled = True
+            self.action()
 
     def on_end(self, _: Any) -> None:
         pass
 
 
 @contextlib.contextmanager
-def announcing(stream: TextIO | None = None) -> Iterator[Announcer]:
+def announcing(stream: TextIO | None = None) -> Iterator[FirstCompile]:
     """Say so, on standard error unless told otherwise, if anything inside has to be compiled."""
-    announcer = Announcer(stream or sys.stderr)
+    announcer = FirstCompile(functools.partial(print, MESSAGE, file=stream or sys.stderr, flush=True))
     with event.install_listener("numba:compile", announcer):
         yield announcer
 
 
-def call_every_kernel() -> None:
-    rows = [[0, 0, 2, 2, 0.9], [1, 1, 3, 3, 0.8]]
-    lessons.iou(rows[0], rows[1])
-    lessons.trace_nms(rows, 0.5)
-    lessons.center_nms(rows * 150, 1)
+def call_nms_kernels() -> None:
+    lessons.iou(ROWS[0], ROWS[1])
+    lessons.trace_nms(ROWS, 0.5)
+    lessons.center_nms(ROWS * 150, 1)
     lessons.nms([[0, 0, 1, 1]], [1], 0.5)
     lessons.nms([[0, 0, 1, 1]], [1], 0.5, classes=[0])
-    lessons.soft_nms(rows, 0.5)
-    lessons.trace_soft_nms(rows, 0.5)
-    lessons.match_detections(rows, rows)
-    lessons.best_overlaps(rows, rows)
+    lessons.soft_nms(ROWS, 0.5)
+    lessons.trace_soft_nms(ROWS, 0.5)
+
+
+def call_other_kernels() -> None:
+    """No kernel may be compiled both here and above for different types: the two would claim one cache file."""
+    lessons.match_detections(ROWS, ROWS)
+    lessons.best_overlaps(ROWS, ROWS)
     image = np.arange(48, dtype=np.uint8).reshape(4, 4, 3) * 5
     labels = lessons.trace_segment(image, k=1, min_size=1).labels
     lessons.selective_search(image, "single")
     lessons.group_regions(image, labels, lessons.combined_similarity)
+
+
+def call_every_kernel() -> None:
+    """Numba compiles on one core. So if it must compile, a second process fills the cache with half of the kernels."""
+    command = [sys.executable, "-P", "-c", f"import {__name__} as module; module.call_other_kernels()"]
+    with contextlib.ExitStack() as waiting:
+
+        def start_helper() -> None:  # should it fail, the same call below shows why
+            waiting.enter_context(subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL))
+
+        with event.install_listener("numba:compile", FirstCompile(start_helper)):
+            call_nms_kernels()
+    call_other_kernels()
 
 
 def warm_up() -> None:
