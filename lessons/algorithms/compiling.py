@@ -1,4 +1,8 @@
-"""`@kernel`: compile a plain Python loop with Numba, once, and keep the machine code on disk."""
+"""`@kernel`: compile a plain Python loop with Numba, once, and keep the machine code on disk.
+
+In hot loops an index is often wrapped in `np.uint64`. That changes no result, and spares Numba its test for an index
+that counts from the end.
+"""
 
 import functools
 import hashlib

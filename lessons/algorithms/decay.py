@@ -10,7 +10,8 @@ import numpy as np
 
 from lessons.algorithms.compiling import inlined, kernel
 from lessons.algorithms.exponential import exp_minus
-from lessons.algorithms.grid import Grid, find_overlapping
+from lessons.algorithms.grid import Grid
+from lessons.algorithms.grid_search import find_overlapping
 from lessons.algorithms.measures import corners, pair_iou
 from lessons.algorithms.tournament import best_row, new_tournament
 from lessons.vocabulary import Array

@@ -33,7 +33,7 @@ def check_rank_and_sweep(given_boxes: Array, given_scores: Array, thresh: float)
     for row in range(len(scores)):
         place = 0  # the number of boxes that rank before this one
         for other in range(len(scores)):
-            place += outranks(scores, other, row)
+            place += outranks(scores[other], other, scores[row], row)
         order[place] = row
     return order[: max(sweep_strips(boxes, order, np.zeros(len(boxes), np.int64), thresh), 0)]
 

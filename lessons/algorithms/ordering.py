@@ -6,17 +6,17 @@ from lessons.algorithms.compiling import inlined, kernel
 from lessons.vocabulary import Array
 
 
-@inlined
-def outranks(scores: Array, row: int, other: int) -> bool:
-    return (scores[row] > scores[other]) | ((scores[row] == scores[other]) & (row < other))
+@kernel
+def outranks(score: float, row: int, other_score: float, other_row: int) -> bool:
+    return (score > other_score) | ((score == other_score) & (row < other_row))
 
 
 @kernel
 def pack_keys(scores: Array, mask: int, keys: Array) -> None:
-    """Integers that sort as the scores do, best first, with their last bits given over to the row number."""
-    for row in range(len(scores)):
-        bits = np.float64(0.0 - scores[row]).view(np.int64)
-        keys[row] = (bits if bits >= 0 else bits ^ (2**63 - 1)) & ~mask | row
+    """Turn row numbers into integers that sort as their `scores` do, best first, and still end in the row number."""
+    for k in range(len(keys)):
+        bits = np.float64(0.0 - scores[k]).view(np.int64)
+        keys[k] |= (bits if bits >= 0 else bits ^ (2**63 - 1)) & ~mask
 
 
 @kernel
@@ -40,17 +40,19 @@ def unpack_keys(keys: Array, mask: int, scores: Array) -> bool:
     return swaps < len(keys)
 
 
-def best_first(scores: Array) -> Array:
+def best_first(scores: Array, rows: Array | None = None) -> Array:
     """The order of falling float64 scores. Equal scores keep their input order.
 
-    NumPy sorts plain integers several times faster than it does a stable argsort, so long lists go that way.
+    `rows`, which must rise and may be overwritten, limits it to those. NumPy sorts plain integers several times faster
+    than it does a stable argsort, so long lists go that way.
     """
-    if len(scores) < 100:
-        return (-scores).argsort(kind="stable")
-    mask, order = (1 << len(scores).bit_length()) - 1, np.empty(len(scores), np.int64)
-    pack_keys(scores, mask, order)
-    order.sort()
-    return order if unpack_keys(order, mask, scores) else order[(-scores[order]).argsort(kind="stable")]
+    order, mask = np.arange(len(scores)) if rows is None else rows, (1 << len(scores).bit_length()) - 1
+    if len(order) >= 100:
+        pack_keys(scores if rows is None else scores[rows], mask, order)
+        order.sort()
+        if unpack_keys(order, mask, scores):
+            return order
+    return order[(-scores[order]).argsort(kind="stable")]
 
 
 @kernel

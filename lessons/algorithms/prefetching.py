@@ -13,7 +13,7 @@ FOR_WRITING, KEEP_CLOSE, DATA = 1, 3, 1  # the options of LLVM's `prefetch`
 
 
 def prefetch(values: Array, index: int) -> None:
-    """In a kernel, start fetching `values[index]` of a contiguous array into the cache. No result depends on it."""
+    """In a kernel, start fetching `values.flat[index]` of a C-ordered array into the cache. No result depends on it."""
 
 
 @intrinsic

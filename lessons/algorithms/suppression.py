@@ -8,7 +8,8 @@ from numpy.typing import ArrayLike
 
 from lessons.algorithms.boxes import overlap
 from lessons.algorithms.compiling import kernel
-from lessons.algorithms.grid import Grid, build_grid, find_overlapping
+from lessons.algorithms.grid import Grid, build_grid
+from lessons.algorithms.grid_search import find_overlapping
 from lessons.algorithms.handful import HANDFUL, handful_nms
 from lessons.algorithms.inputs import (
     are_scored_boxes,
@@ -30,7 +31,7 @@ MOST_TO_SORT = 20_000  # beyond this strips are not worth a try
 
 @kernel
 def survivors(grid: Grid, scores: Array, thresh: float, measure: int, setting: float) -> Array:
-    """True for each row that greedy NMS keeps.
+    """True for each row that greedy NMS keeps. `scores` are in the order of the grid's positions.
 
     A box with no better rival left is certain to be kept, wherever it stands in the ranking. So nothing is sorted:
     from each box we climb to ever better rivals until we reach such a peak, keep it, and close its rivals.
@@ -52,17 +53,20 @@ def survivors(grid: Grid, scores: Array, thresh: float, measure: int, setting: f
                 if measure == IOU or pair_overlap(box, box_at(grid.boxes, j), measure, setting) > thresh:
                     found[rivals] = j
                     rivals += 1
-                    if outranks(scores, grid.rows[j], grid.rows[best]):
+                    if outranks(scores[j], grid.rows[j], scores[best], grid.rows[best]):
                         best = j
             if best == i:
-                kept[grid.rows[i]] = True
+                kept[i] = True
                 for k in range(rivals):
                     closed[found[k]] = True
             else:
                 closed[i] = False
                 path[depth] = best
                 depth += 1
-    return kept
+    by_row = np.empty(count, np.bool_)
+    for i in range(count):
+        by_row[grid.rows[i]] = kept[i]
+    return by_row
 
 
 def suppress(boxes: Array, scores: Array, groups: Array, thresh: float, measure: int, setting: float) -> Array:
@@ -70,8 +74,9 @@ def suppress(boxes: Array, scores: Array, groups: Array, thresh: float, measure:
         order = best_first(scores)
         if (count := sweep_strips(boxes, order, groups, thresh)) >= 0:
             return order[:count]
-    kept = survivors(build_grid(boxes, groups), scores, thresh, measure, setting).nonzero()[0]
-    return kept[best_first(scores[kept])]
+    grid = build_grid(boxes, groups)
+    kept = survivors(grid, scores.take(grid.rows), thresh, measure, setting).nonzero()[0]
+    return best_first(scores, kept)
 
 
 def as_groups(classes: ArrayLike | None, count: int) -> Array:

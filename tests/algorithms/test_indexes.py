@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from lessons import center_nms, iou, nms, soft_nms, trace_soft_nms
-from lessons.algorithms.grid import build_grid, find_overlapping
+from lessons.algorithms.grid import build_grid
+from lessons.algorithms.grid_search import find_overlapping
 from lessons.algorithms.ordering import best_first
 from lessons.algorithms.strips import sweep_strips
 from lessons.data.box_clouds import clustered, mixed, scattered

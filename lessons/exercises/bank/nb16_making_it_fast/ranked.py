@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numba.extending import register_jitable
 
-from lessons.algorithms import grid, strips, suppression
+from lessons.algorithms import grid, grid_search, strips, suppression
 from lessons.display.palette import KEPT, REMOVED
 from lessons.display.scene import Rect, Shape
 from lessons.exercises.bank.nb02_greedy_nms import cases
@@ -18,7 +18,7 @@ from lessons.vocabulary import Box
 
 OURS: list[Callable[..., Any]] = [
     *OUR_NMS,
-    *(suppression.survivors, strips.sweep_strips, grid.build_grid, grid.find_overlapping),
+    *(suppression.survivors, strips.sweep_strips, grid.build_grid, grid_search.find_overlapping),
 ]
 FEWER_BOXES = fewer_rows("ranked")
 
