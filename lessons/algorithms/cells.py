@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from lessons.algorithms.compiling import kernel
-from lessons.algorithms.measures import center_reach
+from lessons.algorithms.measures import rival_centers
 from lessons.vocabulary import Corners
 
 LEVELS = 2048  # a level is the exponent field of a float64
@@ -42,5 +42,5 @@ def home_of(box: Corners, level: int, group: int, slots: int) -> int:
 @kernel
 def cell_span(low: float, high: float, size: float, cells: int, least: float) -> tuple[float, float]:
     """Along one axis, the first and last cell that can hold the centre of a box with IoU above `least`."""
-    centre, reach, scale = (low + high) / 2, center_reach(high - low, size, least), cells / size
-    return np.floor((centre - reach) * scale), np.floor((centre + reach) * scale)
+    (first, last), scale = rival_centers(low, high, size, least), cells / size
+    return np.floor(first * scale), np.floor(last * scale)

@@ -108,10 +108,12 @@ def least_iou(thresh: float, measure: int, setting: float) -> float:
 
 
 @kernel
-def center_reach(side: float, longest: float, least: float) -> float:
-    """Along one axis, how far from a box's centre another's can lie if their IoU is above `least`, and a little more.
+def rival_centers(low: float, high: float, longest: float, least: float) -> tuple[float, float]:
+    """Along one axis, bounds on the centre of any box whose IoU with one from `low` to `high` is above `least`.
 
-    `side` is the box's own extent, which must not be 0, and the other's is known to be at most `longest`.
+    `low` must be below `high`, and the other box is known to be at most `longest`. The bounds allow for rounding.
     """
+    centre, side = (low + high) / 2, high - low
     other = min(side / least, longest)
-    return (side + other) * ((1.001 - least) / (1 + least) / 2)
+    reach = (side + other) * ((1.001 - least) / (1 + least) / 2) + abs(centre) * 2.0**-51
+    return centre - reach, centre + reach

@@ -7,7 +7,7 @@ could suppress then lie in one run, which the processor tests several at a time.
 import numpy as np
 
 from lessons.algorithms.compiling import inlined, kernel
-from lessons.algorithms.measures import box_area, center_reach, corners, pair_iou
+from lessons.algorithms.measures import box_area, corners, pair_iou, rival_centers
 from lessons.algorithms.ordering import bucket_ends, next_place
 from lessons.vocabulary import Array
 
@@ -75,12 +75,12 @@ def sweep_strips(boxes: Array, order: Array, groups: Array, thresh: float) -> in
         row = np.uint64(order[turn])
         if strikes[places[row]]:
             continue
-        order[kept], box, low, high = row, corners(boxes, row), boxes[row, axis], boxes[row, axis + 2]
+        order[kept], box = row, corners(boxes, row)
         kept += 1
         if box_area(box) == 0:
             continue
-        centre, reach = (low + high) / 2, center_reach(high - low, longest, thresh)
-        first, last = strip_of(centre - reach, groups[row], ruler), strip_of(centre + reach, groups[row], ruler)
+        low, high = rival_centers(boxes[row, axis], boxes[row, axis + 2], longest, thresh)
+        first, last = strip_of(low, groups[row], ruler), strip_of(high, groups[row], ruler)
         for j in range(np.uint64(starts[first]), np.uint64(starts[last + 1])):
             iou = pair_iou(box, (columns[0, j], columns[1, j], columns[2, j], columns[3, j]))
             strikes[j] += iou > thresh

@@ -58,6 +58,16 @@ def test_strips_and_grid_keep_what_the_plain_loop_keeps(scene, thresh):
         assert nms(rows[:, :4], rows[:, 4], thresh, classes=labels).tolist() == expected
 
 
+@pytest.mark.parametrize("seed", range(20))
+def test_boxes_only_a_few_rounding_steps_wide(seed):
+    rng = np.random.default_rng(seed)
+    corners = 1.1 + rng.integers(0, 12, (300, 2)) * 2.0**-52
+    rows = np.column_stack([corners, corners + rng.integers(1, 14, (300, 2)) * 2.0**-52, rng.random(300)])
+    expected = vectorised_nms(rows, 0.9 - seed / 25, np.zeros(300))
+    assert nms(rows[:, :4], rows[:, 4], 0.9 - seed / 25).tolist() == expected
+    assert center_nms(rows, 0.9 - seed / 25, 0).tolist() == rows[expected].tolist()
+
+
 @pytest.mark.parametrize("least", [0, 0.4])
 @pytest.mark.parametrize("scene", SCENES)
 def test_a_search_finds_each_open_overlapping_box_once(scene, least):

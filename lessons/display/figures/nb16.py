@@ -5,7 +5,7 @@ from string import ascii_uppercase
 import numpy as np
 
 from lessons.algorithms.boxes import iou_matrix
-from lessons.algorithms.measures import center_reach
+from lessons.algorithms.measures import rival_centers
 from lessons.algorithms.suppression import trace_nms
 from lessons.data.box_clouds import CLOUDS, MIXED_CANVAS, mixed, scattered
 from lessons.display.grid_shapes import footprint, grid_lines
@@ -58,8 +58,8 @@ def strips(thresholds: list[float]) -> Picture:
     centres, scenes = (others[:, :2] + others[:, 2:]) / 2, []
     lines = [Line([(x, 0), (x, view[3])], GREY, 0.5) for x in range(0, view[2] + 1, size)]
     for thresh in thresholds:
-        reach = center_reach(float(kept[2] - kept[0]), np.inf, thresh)
-        left, right = (((kept[0] + kept[2]) / 2 + np.array([-reach, reach])) // size + [0, 1]) * size
+        low, high = rival_centers(float(kept[0]), float(kept[2]), np.inf, thresh)
+        left, right = low // size * size, (high // size + 1) * size
         tested = (left <= centres[:, 0]) & (centres[:, 0] < right)
         shapes: list[Shape] = [Rect((left, 0, right, view[3]), SHARED, fill=0.2, width=0), *lines]
         shapes += [Outlines(others[~tested], GREY), Outlines(others[tested], CURRENT, 1.8)]
