@@ -12,6 +12,7 @@ from lessons.algorithms.ordering import bucket_ends, next_place
 from lessons.vocabulary import Array
 
 BOXES_PER_STRIP = 2
+MOST_IN_ONE_STRIP = 32  # in groups this small, finding the right strips costs more than it saves
 SAMPLE = 32  # the strips span about this many of the boxes, and the outermost two take in whatever lies beyond
 MOST_SPARE_GROUPS = 1000  # class numbers may run this far past the number of boxes
 # What the grid would cost, counted in IoUs: to file a box, to search around it, and for each overlap that it finds.
@@ -38,20 +39,23 @@ def strip_of(position: float, group: int, ruler: Ruler) -> np.uint32:
 
 @inlined
 def lay_out(
-    boxes: Array, groups: Array, group_count: int, axis: int, ruler: Ruler
-) -> tuple[Array, Array, Array, float]:
-    """Where each strip starts, each row's place, the boxes in their places by column, and their longest side."""
-    starts, places = np.zeros(group_count * ruler[2] + 1, np.uint32), np.empty(len(boxes), np.uint32)
-    columns, longest = np.empty((4, len(boxes))), 0.0
+    boxes: Array, order: Array, groups: Array, axis: int, ruler: Ruler, starts: Array
+) -> tuple[Array, Array, float]:
+    """Fill in `starts`, and return each row's place, the boxes in their places by column, and their longest side.
+
+    Within a strip they lie best first.
+    """
+    places, columns, longest = np.empty(len(boxes), np.uint32), np.empty((4, len(boxes))), 0.0
     for i in range(len(boxes)):
         low, high = boxes[i, axis], boxes[i, axis + 2]
         places[i], longest = strip_of((low + high) / 2, groups[i], ruler), max(longest, high - low)
         starts[places[i]] += 1
     bucket_ends(starts)
-    for i in range(len(boxes)):
-        places[i] = place = next_place(starts, places[i])
-        columns[0, place], columns[1, place], columns[2, place], columns[3, place] = corners(boxes, i)
-    return starts, places, columns, longest
+    for turn in range(len(order) - 1, -1, -1):
+        row = np.uint64(order[np.uint64(turn)])
+        places[row] = place = next_place(starts, places[row])
+        columns[0, place], columns[1, place], columns[2, place], columns[3, place] = corners(boxes, row)
+    return places, columns, longest
 
 
 @kernel
@@ -67,9 +71,11 @@ def sweep_strips(boxes: Array, order: Array, groups: Array, thresh: float) -> in
         return -1
     across, down = survey(boxes, 0), survey(boxes, 1)
     axis, (low, high, _) = (1, down) if down[2] < across[2] else (0, across)  # whichever parts the boxes better
-    strips = len(boxes) // (highest + 1) // BOXES_PER_STRIP + 1
+    members = len(boxes) // (highest + 1)
+    strips = members // BOXES_PER_STRIP if members > MOST_IN_ONE_STRIP else 1
     ruler = low, strips / max(high - low, 1e-100), strips
-    starts, places, columns, longest = lay_out(boxes, groups, highest + 1, axis, ruler)
+    starts = np.zeros((highest + 1) * strips + 1, np.uint32)
+    places, columns, longest = lay_out(boxes, order, groups, axis, ruler, starts)
     strikes, kept, spare = np.zeros(len(boxes), np.int64), 0, GRID_FILING * len(boxes)
     for turn in range(len(order)):
         row = np.uint64(order[turn])
@@ -79,9 +85,11 @@ def sweep_strips(boxes: Array, order: Array, groups: Array, thresh: float) -> in
         kept += 1
         if box_area(box) == 0:
             continue
-        low, high = rival_centers(boxes[row, axis], boxes[row, axis + 2], longest, thresh)
-        first, last = strip_of(low, groups[row], ruler), strip_of(high, groups[row], ruler)
-        for j in range(np.uint64(starts[first]), np.uint64(starts[last + 1])):
+        begin, last = places[row] + 1, np.uint32(groups[row])  # with one strip, the worse boxes follow this one
+        if strips > 1:
+            low, high = rival_centers(boxes[row, axis], boxes[row, axis + 2], longest, thresh)
+            begin, last = starts[strip_of(low, groups[row], ruler)], strip_of(high, groups[row], ruler)
+        for j in range(np.uint64(begin), np.uint64(starts[last + 1])):
             iou = pair_iou(box, (columns[0, j], columns[1, j], columns[2, j], columns[3, j]))
             strikes[j] += iou > thresh
             spare += GRID_OVERLAP * (iou > 0) - 1
