@@ -6,6 +6,7 @@ from typing import Any
 
 import numba
 import numpy as np
+from numpy import ndarray  # quicker to look up than np.ndarray
 
 from lessons.algorithms.compiling import kernel
 from lessons.algorithms.inputs import FLOAT, are_scored_boxes, as_floats
@@ -52,6 +53,6 @@ def compiled() -> Any:
 
 def handful_nms(boxes: Any, scores: Any, thresh: float) -> Array:
     """The kept rows, best first. None at all if the input is at fault, which is left to the caller to explain."""
-    if not (type(boxes) is type(scores) is np.ndarray and boxes.dtype in READABLE and scores.dtype in READABLE):
+    if not (type(boxes) is type(scores) is ndarray and boxes.dtype in READABLE and scores.dtype in READABLE):
         boxes, scores = as_floats(boxes, "boxes"), as_floats(scores, "scores")
     return compiled()(boxes, scores, thresh) if boxes.ndim == 2 and scores.ndim == 1 else np.empty(0, np.int64)

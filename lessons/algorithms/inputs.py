@@ -1,6 +1,6 @@
 """Turn what callers pass into fresh float64 arrays, or say what is wrong with it."""
 
-import math
+from math import inf, isfinite
 from numbers import Integral
 from typing import Any
 
@@ -53,7 +53,7 @@ def are_scored_boxes(boxes: Array, scores: Array) -> bool:
         return False
     flat, good = boxes.reshape(-1), 0
     for i in range(len(scores)):
-        good += is_box(box_at(flat, i)) & math.isfinite(scores[i])
+        good += is_box(box_at(flat, i)) & isfinite(scores[i])
     return good == len(scores)
 
 
@@ -98,7 +98,7 @@ def as_boxes(values: ArrayLike, name: str = "boxes", columns: int = 4) -> Array:
 @kernel
 def first_not_finite(values: Array) -> int:
     for i in range(len(values)):
-        if not math.isfinite(values[i]):
+        if not isfinite(values[i]):
             return i
     return -1
 
@@ -119,14 +119,16 @@ def as_detections(values: ArrayLike, name: str = "boxes") -> tuple[Array, Array]
     return rows, as_scores(rows[:, 4], len(rows))
 
 
-def as_number(value: Any, name: str, least: float = 0.0, most: float = math.inf) -> float:
+def as_number(value: Any, name: str, least: float = 0.0, most: float = inf) -> float:
     """A finite number from `least` to `most`."""
+    if type(value) is float and least <= value <= most < inf:  # the usual case, at once
+        return value
     try:
         number = float(value)
     except (TypeError, ValueError):
         raise ValueError(f"{name} must be a single number, not {value!r}") from None
-    if not (least <= number <= most and math.isfinite(number)):
-        allowed = f"between {least:g} and {most:g}" if most < math.inf else f"finite and at least {least:g}"
+    if not (least <= number <= most and isfinite(number)):
+        allowed = f"between {least:g} and {most:g}" if most < inf else f"finite and at least {least:g}"
         advice = "; it is a fraction, not a percentage" if most == 1 and 1 < number <= 100 else ""
         raise ValueError(f"{name} is {value}, but must be {allowed}{advice}")
     return number

@@ -96,7 +96,7 @@ def nms(boxes: ArrayLike, scores: ArrayLike, iou_threshold: float, *, classes: A
     A box goes when its IoU with a kept box is strictly above `iou_threshold`. With `classes`, (N,) numbers or names,
     only boxes of one class suppress each other.
     """
-    thresh = as_number(iou_threshold, "iou_threshold", 0, 1)
+    thresh = as_number(iou_threshold, "iou_threshold", 0.0, 1.0)
     few = classes is None and length_hint(boxes, HANDFUL + 1) <= HANDFUL
     if few and len(kept := handful_nms(boxes, scores, thresh)):
         return kept
