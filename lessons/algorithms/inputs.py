@@ -1,4 +1,4 @@
-"""Turn what callers pass into fresh float64 arrays, or say what is wrong with it."""
+"""Turn what callers pass into arrays that kernels can take, nearly always fresh and float64, or say what is wrong."""
 
 import reprlib
 from collections.abc import Mapping
@@ -14,6 +14,7 @@ from lessons.algorithms.fast.compiling import kernel
 from lessons.vocabulary import Array, Corners
 
 FLOAT = np.dtype(np.float64)
+SINGLE = np.dtype(np.float32)
 COLUMNS = ("x1", "y1", "x2", "y2", "score", "class")
 NOT_NUMBERS = (str, bytes, bool, np.bool_, np.complexfloating)  # though float() takes them
 LARGEST_COORDINATE = 1e100  # areas and squared distances stay finite below this
@@ -158,13 +159,29 @@ def are_scored_boxes(boxes: Array, scores: Array) -> bool:
 
 
 def as_scored_boxes(boxes: ArrayLike, scores: ArrayLike) -> tuple[Array, Array]:
-    """(N, 4) boxes and their scores. Without the quick test, `nms` on 1,000 clustered boxes measured 15% slower."""
-    rows = as_floats(boxes, "boxes")
-    values = as_floats(scores, "scores")
-    if rows.ndim == 2 and values.ndim == 1 and are_scored_boxes(rows, values):
-        return rows, values
-    rows = as_boxes(rows)
-    return rows, as_scores(values, len(rows))
+    """Rows that begin x1, y1, x2, y2, and their scores."""
+    rows = as_boxes(boxes)
+    return rows, as_scores(scores, len(rows))
+
+
+def suit_kernels(boxes: Any, scores: Any) -> bool:
+    """Whether both are plain, C-ordered arrays of float32, or both of float64. Any other kind would be compiled for."""
+    if type(boxes) is not np.ndarray or type(scores) is not np.ndarray:
+        return False
+    kind = boxes.dtype
+    if scores.dtype is not kind or (kind is not SINGLE and kind is not FLOAT):
+        return False
+    return boxes.ndim == 2 and scores.ndim == 1 and boxes.flags.carray and scores.flags.carray
+
+
+def borrow_scored_boxes(boxes: Any, scores: Any) -> tuple[Array, Array]:
+    """The caller's own arrays, only to be read, if a kernel can take them. Otherwise what `as_scored_boxes` gives.
+
+    Copying would add a fifth to the time of `nms` on 1,000 clustered boxes.
+    """
+    if suit_kernels(boxes, scores) and are_scored_boxes(boxes, scores):
+        return boxes, scores
+    return as_scored_boxes(boxes, scores)
 
 
 def as_detections(values: ArrayLike, name: str = "boxes") -> tuple[Array, Array]:

@@ -95,7 +95,8 @@ def call_first_image_kernels() -> None:
 def call_nms_kernels() -> None:
     lessons.trace_nms(ROWS, 0.5)
     lessons.center_nms(ROWS * 150, 1)
-    lessons.nms([[0, 0, 1, 1]], [1], 0.5)
+    for kind in (np.float64, np.float32):
+        lessons.nms(np.ones((1, 4), kind), np.ones(1, kind), 0.5)
     lessons.nms([[0, 0, 1, 1]], [1], 0.5, classes=[0])
     lessons.soft_nms(ROWS, 0.5)
     lessons.trace_soft_nms(ROWS, 0.5)

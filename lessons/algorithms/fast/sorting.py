@@ -9,7 +9,8 @@ from lessons.algorithms.fast.compiling import inlined, kernel
 from lessons.vocabulary import Array
 
 LEAST_TO_PACK = 48  # a shorter list is quicker by a stable argsort
-LEAST_FOR_WIDE_DIGITS = 3000  # keys. With fewer, adding up 2,048 counts costs more than the pass that it saves
+MOST_FOR_NARROW_DIGITS = 128  # keys
+LEAST_FOR_WIDE_DIGITS = 3000
 ROW_BITS = 2**32 - 1  # the low half of a key
 ONE = np.uint64(1)  # with a plain 1, Numba would take an unsigned index for a float
 
@@ -43,6 +44,9 @@ def deal(keys: Array, target: Array, counts: Array, shift: int, width: int, next
 
 @inlined
 def digit_width(count: int) -> int:
+    """In bits. A wider digit saves passes, but each pass adds up a count for every value that it can have."""
+    if count <= MOST_FOR_NARROW_DIGITS:
+        return 6
     return 11 if count >= LEAST_FOR_WIDE_DIGITS else 8
 
 

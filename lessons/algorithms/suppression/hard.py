@@ -32,8 +32,8 @@ from lessons.algorithms.inputs import (
     as_classes,
     as_detections,
     as_number,
-    as_scored_boxes,
     as_sigma,
+    borrow_scored_boxes,
     require_choice,
 )
 from lessons.vocabulary import Array
@@ -48,7 +48,8 @@ def suppress(boxes: Array, scores: Array, groups: Array, thresh: float, measure:
         count = sweep_strips(boxes, scores, groups, thresh, kept)
         if count >= 0:
             return kept[:count]
-    grid = build_grid(boxes, groups)
+    scores = np.asarray(scores, np.float64)
+    grid = build_grid(np.asarray(boxes, np.float64), groups)
     kept = survivors(grid, scores.take(grid.rows), thresh, measure, setting).nonzero()[0]
     return best_first(scores, kept)
 
@@ -77,7 +78,7 @@ def nms(boxes: ArrayLike, scores: ArrayLike, iou_threshold: float, *, classes: A
     [1, 0, 2]
     """
     thresh = as_number(iou_threshold, "iou_threshold", 0.0, 1.0)
-    rows, values = as_scored_boxes(boxes, scores)
+    rows, values = borrow_scored_boxes(boxes, scores)
     return suppress(rows, values, as_groups(classes, len(rows)), thresh, IOU, 0.0)
 
 

@@ -7,6 +7,7 @@ from lessons import center_nms, iou, nms, soft_nms, trace_soft_nms
 from lessons.algorithms.fast.grid import build_grid
 from lessons.algorithms.fast.grid_search import find_overlapping
 from lessons.algorithms.fast.strips import sweep_strips
+from lessons.algorithms.inputs import borrow_scored_boxes
 from lessons.data.box_clouds import clustered, mixed, scattered
 
 
@@ -55,6 +56,45 @@ def test_strips_and_grid_keep_what_the_plain_loop_keeps(scene, thresh):
     expected = vectorised_nms(rows, thresh, classes)
     for labels in [classes, classes * 2**40 - 7]:  # strips do not take the second kind
         assert nms(rows[:, :4], rows[:, 4], thresh, classes=labels).tolist() == expected
+
+
+@pytest.mark.parametrize("kind", [np.float32, np.float64])
+@pytest.mark.parametrize("scene", SCENES)
+def test_borrowed_arrays_give_what_float64_copies_give_and_stay_as_they_were(scene, kind):
+    rows = SCENES[scene](6000 if scene == "cross" else 700, 4).astype(kind)  # so many crossed boxes need the grid
+    boxes, scores = rows[:, :4].copy(), rows[:, 4].round(2)
+    before = boxes.copy(), scores.copy()
+    assert borrow_scored_boxes(boxes, scores)[0] is boxes
+    assert nms(boxes, scores, 0.4).tolist() == nms(boxes.tolist(), scores.tolist(), 0.4).tolist()
+    assert np.array_equal(boxes, before[0]) and np.array_equal(scores, before[1])
+
+
+@pytest.mark.parametrize("scale", [1e-30, 1, 1e30])
+def test_float32_boxes_are_measured_in_float64(scale):
+    pairs = [[[3 * step, 0, 3 * step + 1, 1], [3 * step, 0, 3 * step + 1, 0.3]] for step in range(40)]
+    boxes = (np.reshape(pairs, (-1, 4)) * scale).astype(np.float32)
+    scores = np.linspace(1, 0, 80, dtype=np.float32)
+    ious = iou(boxes[::2], boxes[1::2])
+    assert len(nms(boxes, scores, ious.max())) == 80
+    assert len(nms(boxes, scores, np.nextafter(ious.min(), 0))) == 40
+
+
+@pytest.mark.parametrize(
+    ("column", "value"), [(0, np.nan), (3, np.nan), (2, np.inf), (0, -np.inf), (2, -1), (4, np.inf)]
+)
+def test_a_fault_in_float32_arrays_is_named_by_its_row(column, value):
+    rows = scattered(100).astype(np.float32)
+    rows[57, column] = value
+    with pytest.raises(ValueError, match="row 57"):
+        nms(rows[:, :4].copy(), rows[:, 4].copy(), 0.5)
+
+
+@pytest.mark.parametrize("count", [33, 97, 129, 2000])
+@pytest.mark.parametrize("scale", [1.7e308, -1.7e308, 5e-324, 0])
+def test_leaders_are_chosen_safely_from_extreme_scores(count, scale):
+    rows = clustered(count, 2)
+    rows[:, 4] = (2 * rows[:, 4] - 1) * scale
+    assert nms(rows[:, :4], rows[:, 4], 0.5).tolist() == vectorised_nms(rows, 0.5, np.zeros(count))
 
 
 @pytest.mark.parametrize("seed", range(20))
