@@ -19,7 +19,8 @@ from lessons.vocabulary import Array
 # The boxes on each object, and the side of the square that each object has to itself.
 SCENES = {"sparse": (1, 300), "dense": (1, 15), "clustered": (10, 100), "piled": (200, 100)}
 HEAT_FROM = 10_000  # boxes
-TABLES = ((1000, 1000), (10_000, 1000), (100_000, 200))
+TABLES = ((1000, 100), (1000, 1000), (10_000, 20), (100, 10_000), (10_000, 1000), (100_000, 200))
+TABLE_ROUNDS = 15  # on a virtual machine, fresh memory can stall either side for several rounds running
 
 
 def turned_cloud(count: int, scene: str, seed: int) -> Array:
@@ -55,14 +56,14 @@ def rotated_iou(seed: int, tables: Sequence[tuple[int, int]] = TABLES) -> Iterat
     """OpenCV has no such table: it intersects one pair for each call from Python."""
     for rows, columns in tables:
         for scene in SCENES:
-            a = turned_cloud(rows, scene, seed)
-            b = a[:columns] + 1
+            boxes = turned_cloud(max(rows, columns), scene, seed)
+            a, b = boxes[:rows], boxes[:columns] + 1
             calls: dict[str, Call] = {
                 "ours": functools.partial(lessons.rotated_iou_matrix, a, b),
                 "powerboxes": functools.partial(powerboxes.rotated_iou_distance, a, b),
                 "powerboxes parallel": functools.partial(powerboxes.parallel_rotated_iou_distance, a, b),
             }
-            found = race([calls], 3, patience=0.5)
+            found = race([calls], TABLE_ROUNDS)
             ours = found.results["ours"][0]
             same = all(np.abs(ours + found.results[peer][0] - 1).max() < 1e-6 for peer in found.peers)
             yield ratio_row(

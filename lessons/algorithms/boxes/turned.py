@@ -3,14 +3,20 @@
 The plain version is in `lessons/chapters/nb22_turned_boxes_and_masks/solutions.py`.
 """
 
+import mmap
+
 import numpy as np
 from numpy.typing import ArrayLike
 
 from lessons.algorithms.fast.compiling import kernel
 from lessons.algorithms.fast.threads import in_parallel, shares_of
-from lessons.algorithms.fast.turned_search import fill_turned_table, index_turned, poses_and_cores, room_for
+from lessons.algorithms.fast.turned_table import fill_turned_table
 from lessons.algorithms.inputs import LARGEST_COORDINATE, as_floats
 from lessons.vocabulary import Array
+
+WORTH_THREADS = 3_000_000  # cells
+LARGE_TABLE = 4_000_000  # cells. A smaller one usually comes from memory that the process has used before
+CELLS_PER_PAGE = 512
 
 
 @kernel
@@ -48,6 +54,31 @@ def as_turned_boxes(values: ArrayLike, name: str) -> Array:
     raise ValueError(f"{name}: row {row}, {box}, has a number beyond {LARGEST_COORDINATE:g}")
 
 
+def zeros_for(a: Array, b: Array) -> Array:
+    """A flat table of zeros. Memory that is never written to is never handed out, a page at a time.
+
+    NumPy asks for pages of 2 MB, so a few overlaps would claim the whole table. A large one with few gets small pages.
+    """
+    table = np.zeros(len(a) * len(b))  # this also refuses a table that memory cannot hold
+    if table.size > LARGE_TABLE:
+        sample = turned_table(a[::11].copy(), b[::13].copy())  # unequal steps do not favour the diagonal
+        if np.count_nonzero(sample) * CELLS_PER_PAGE < sample.size:
+            return np.frombuffer(mmap.mmap(-1, table.nbytes, access=mmap.ACCESS_COPY))
+    return table
+
+
+def turned_table(a: Array, b: Array) -> Array:
+    table = zeros_for(a, b)
+    a_is_longer = len(a) >= len(b)
+    many, few = (a, b) if a_is_longer else (b, a)
+
+    def fill(share: slice) -> None:
+        fill_turned_table(many, share.start, share.stop, few, a_is_longer, table)
+
+    in_parallel(fill, shares_of(len(many), worth_it=table.size > WORTH_THREADS))
+    return table.reshape(len(a), len(b))
+
+
 def rotated_iou_matrix(a: ArrayLike, b: ArrayLike) -> Array:
     """The (N, M) IoUs of every turned box in `a`, (N, 5), with every one in `b`, (M, 5) (notebook 22).
 
@@ -59,12 +90,4 @@ def rotated_iou_matrix(a: ArrayLike, b: ArrayLike) -> Array:
     [[1.0, 0.333, 0.0]]
     """
     a, b = as_turned_boxes(a, "a"), as_turned_boxes(b, "b")
-    a_poses, a_cores = poses_and_cores(a, 0.0)
-    grid, poses = index_turned(b, np.zeros(len(b), np.int64), 0.0)
-    table = np.zeros((len(a), len(b)))
-
-    def fill(rows: slice) -> None:
-        fill_turned_table(a_poses[rows], a_cores[rows], grid, poses, room_for(len(b)), table[rows])
-
-    in_parallel(fill, shares_of(len(a), worth_it=table.size > 4_000_000))
-    return table
+    return turned_table(a, b)

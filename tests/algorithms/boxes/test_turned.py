@@ -1,11 +1,15 @@
 """Turned boxes, held equal to Shapely."""
 
+import pickle
+
 import numpy as np
 import pytest
 import shapely
 from shapely import affinity
 
 from lessons import iou_matrix, nms, rotated_iou_matrix, rotated_nms
+from lessons.algorithms.boxes.turned import zeros_for
+from lessons.algorithms.fast.turned_poses import small_sine
 from lessons.display.scene import turned_box
 
 MAP = np.array([6_500_000, 4_200_000, 0, 0, 0])
@@ -80,6 +84,39 @@ def test_the_index_misses_no_pair_among_boxes_of_every_size(thresh):
     ious = rotated_iou_matrix(boxes, boxes)
     np.testing.assert_allclose(ious, ious.T, atol=1e-9)
     assert rotated_nms(boxes, scores, thresh).tolist() == greedy(ious, scores, thresh)
+
+
+@pytest.mark.parametrize(("rows", "columns"), [(1, 200), (63, 64), (64, 63), (65, 65), (129, 7)])
+@pytest.mark.parametrize("scene", [scattered, on_a_lattice])
+def test_a_cell_is_the_same_in_a_table_of_any_shape(scene, rows, columns):
+    rng = np.random.default_rng(rows)
+    a, b = scene(rng, rows), scene(rng, columns)
+    by_row = np.vstack([rotated_iou_matrix([box], b) for box in a])
+    by_column = np.hstack([rotated_iou_matrix(a, [box]) for box in b])
+    assert rotated_iou_matrix(a, b).tolist() == by_row.tolist() == by_column.tolist()
+
+
+@pytest.mark.parametrize(("shift", "scale"), [(2.0**40, 1), (0, 2.0**200), (0, 2.0**-200)])
+def test_no_pair_is_lost_where_float32_cannot_tell_boxes_apart(shift, scale):
+    boxes = scattered(np.random.default_rng(3), 100)
+    moved = boxes * [scale, scale, scale, scale, 1] + [shift, -shift, 0, 0, 0]
+    assert rotated_iou_matrix(moved, moved).tolist() == rotated_iou_matrix(boxes, boxes).tolist()
+
+
+@pytest.mark.parametrize(("spread", "small_pages"), [(2000, True), (2, False)])
+def test_a_large_table_is_an_ordinary_array_with_the_same_cells(spread, small_pages):
+    boxes = scattered(np.random.default_rng(4), 2100) * [spread, spread, 1, 1, 1]
+    assert zeros_for(boxes, boxes).flags.owndata != small_pages
+    table = rotated_iou_matrix(boxes, boxes[:2000])
+    parts = [rotated_iou_matrix(part, boxes[:2000]) for part in np.split(boxes, 3)]
+    assert np.array_equal(table, np.vstack(parts))
+    table += 1
+    assert pickle.loads(pickle.dumps(table)).min() == 1
+
+
+def test_the_series_agrees_with_the_sine_to_rounding():
+    angles = np.linspace(-np.pi / 4, np.pi / 4, 2001)
+    np.testing.assert_array_max_ulp(np.array([small_sine(x) for x in angles]), np.sin(angles), 1)
 
 
 def test_a_box_is_exactly_itself_and_exactly_misses_one_that_touches_it():
