@@ -1,4 +1,4 @@
-"""Time a first start: from `lessons start`, with no machine code, to a passed check in notebook 00 in JupyterLab.
+"""Time a first start: from `git clone`, with nothing installed or compiled, to a passed check in JupyterLab.
 
 uv run python -m benchmarks.first_check
 """
@@ -28,9 +28,10 @@ ANSWER_AND_RUN = """async () => {
 
 
 def private_settings(scratch: Path, token: str) -> dict[str, str]:
-    """An empty compile cache, and a Jupyter that shares nothing with the user's."""
+    """Empty caches of packages and machine code, and a Jupyter that shares nothing with the user's."""
     (scratch / "jupyter_server_config.json").write_text('{"LabApp": {"expose_app_in_browser": true}}')
-    folders = ("NUMBA_CACHE_DIR", "JUPYTER_RUNTIME_DIR", "JUPYTERLAB_SETTINGS_DIR", "JUPYTERLAB_WORKSPACES_DIR")
+    caches = ("UV_CACHE_DIR", "NUMBA_CACHE_DIR")
+    folders = (*caches, "JUPYTER_RUNTIME_DIR", "JUPYTERLAB_SETTINGS_DIR", "JUPYTERLAB_WORKSPACES_DIR")
     return {name: str(scratch / name) for name in folders} | {
         "JUPYTER_CONFIG_DIR": str(scratch),
         "JUPYTER_TOKEN": token,
@@ -41,13 +42,15 @@ def main() -> None:
     port = free_port()
     token = secrets.token_hex()
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch, browser_page() as page:
-        command = [sys.executable, "-m", "lessons", "start", f"{scratch}/work", "--no-browser", f"--port={port}"]
+        clone = Path(scratch, "clone")
+        command = ["uv", "run", "--quiet", "lessons", "start", "--no-browser", f"--port={port}"]
         settings = private_settings(Path(scratch), token)
         began = time.perf_counter()
-        server = subprocess.Popen(command, env=os.environ | settings, stdout=subprocess.DEVNULL)
+        subprocess.run(["git", "clone", "--quiet", Path(__file__).parents[1], clone], check=True)
+        server = subprocess.Popen(command, cwd=clone, env=os.environ | settings, stdout=subprocess.DEVNULL)
         try:
             wait_for_port(port)
-            print(f"JupyterLab listens: {time.perf_counter() - began:.1f} s", flush=True)
+            print(f"Installed, and JupyterLab listens: {time.perf_counter() - began:.1f} s", flush=True)
             page.goto(f"http://127.0.0.1:{port}/lab/tree/00_start_here.ipynb?token={token}")
             page.wait_for_function(IDLE, timeout=60_000)
             print(f"Notebook 00 is ready to run: {time.perf_counter() - began:.1f} s", flush=True)

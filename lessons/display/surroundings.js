@@ -30,19 +30,19 @@ function keepKeys(explorer, model) {
 }
 
 // Python says when it is drawing. A kernel that is busy with something else says nothing, so it is also pinged after
-// each action. The style sheet holds the sign back for 100 ms.
+// each action. The style sheet holds the sign back for 40 ms.
 function showBusy(explorer, root, model) {
-  let unanswered = false;
-  const update = () => root.setAttribute("aria-busy", unanswered || model.get("busy"));
+  let unanswered = 0;
+  const update = () => root.setAttribute("aria-busy", unanswered > 0 || model.get("busy"));
   function ping() {
-    if (unanswered) return;
-    unanswered = true;
+    unanswered += 1;
     model.send({ ping: true });
     update();
   }
-  for (const type of ["change", "keyup", "pointerup"]) explorer.addEventListener(type, ping);
+  // A ping must follow the action's own message, and a button or a picture sends that on "click".
+  for (const type of ["change", "keyup", "pointerup", "click"]) explorer.addEventListener(type, ping);
   model.on("msg:custom", () => {
-    unanswered = false;
+    unanswered = Math.max(unanswered - 1, 0); // another view of this widget may have asked
     update();
   });
   model.on("change:busy", update);

@@ -22,18 +22,6 @@ QUIET_LAB = ["--no-browser", "--expose-app-in-browser", "--LabApp.extension_mana
 LAUNCH = "import pathlib, sys; from lessons.course.server import launch; launch(pathlib.Path(), '', sys.argv[1:])"
 IDLE = "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status === 'idle'"
 SETTINGS = {"notebook-extension/tracker": '{"windowingMode": "none"}'}
-# Resolves with the milliseconds from the next key or click to the frame after the widget's text or picture changes.
-TIME_NEXT_RESPONSE = """widget => { window.response = new Promise(resolve => {
-    let began;
-    for (const type of ["keydown", "click"])
-        window.addEventListener(type, () => began = performance.now(), {capture: true, once: true});
-    const watcher = new MutationObserver(() => {
-        watcher.disconnect();
-        requestAnimationFrame(() => resolve(performance.now() - began));
-    });
-    watcher.observe(widget.querySelector(".lessons-canvas"), {childList: true, subtree: true});
-    setTimeout(() => resolve(null), 1000);
-})}"""
 
 
 def find_chromium():
@@ -100,27 +88,6 @@ class Lab:
 
     def widgets(self):
         return self.page.locator(".jp-OutputArea-output:has(.lessons-canvas)").all()
-
-    def response_time(self, widget, action):
-        """Milliseconds until the widget answers `action`, or None if it does not."""
-        widget.evaluate(TIME_NEXT_RESPONSE)
-        action()
-        return self.page.evaluate("window.response")
-
-    def key_times(self, widget, control, presses=8):
-        control.focus()
-        keys = (["ArrowRight", "ArrowLeft"] * presses)[:presses]
-        times = [self.response_time(widget, lambda key=key: self.page.keyboard.press(key)) for key in keys]
-        return [value for value in times if value is not None]
-
-    def control_times(self, widget):
-        """The response times of each slider, draggable box and clickable picture that answers."""
-        found = [self.key_times(widget, control) for control in widget.locator(".noUi-handle, .handle").all()]
-        for picture in widget.locator("svg.clickable").all():
-            spots = [{"x": 20 + 25 * step, "y": 20 + 15 * step} for step in range(7)]
-            times = [self.response_time(widget, lambda at=at, on=picture: on.click(position=at)) for at in spots]
-            found.append([value for value in times if value is not None])
-        return [times for times in found if times]
 
     def screenshots(self, folder):
         """The whole notebook, a screenful at a time."""

@@ -22,6 +22,14 @@ def draw(a):
     return Frame([Scene((0, 0, 40, 40), [turned_box(a, "orange", "a", fill=0.2, handle="a")], width=400)], [str(a)])
 Explorer(draw, "A turned box.", boxes={"a": [20, 20, 16, 8, 0]})
 """
+SLOW_ACTIONS = """
+import time
+from lessons.display.explorer import Explorer, Frame, button
+from lessons.display.scene import Scene
+def think(*_):
+    time.sleep(1.5)
+Explorer(lambda: Frame([Scene((0, 0, 9, 9), [])]), "Nothing.", extras=[button("Think", think)], clicks={0: think})
+"""
 UNSURE_SCORER = """
 import time, numpy as np, lessons
 class Unsure:
@@ -194,6 +202,16 @@ def test_a_slow_upload_shows_the_busy_sign_and_then_the_best_score(lab):
     expect(sign).to_be_visible()
     expect(sign).to_be_hidden(timeout=SLOW)
     reads(widget, "0.350, for “cat”")
+
+
+@pytest.mark.parametrize("target", ["button", "svg.clickable"])
+def test_a_slow_click_shows_the_busy_sign(lab, target):
+    widget = run(lab, SLOW_ACTIONS)
+    sign = widget.locator(".busy-sign")
+    widget.locator(target).click()
+    lab.page.wait_for_timeout(300)
+    expect(sign).to_be_visible()
+    expect(sign).to_be_hidden(timeout=SLOW)
 
 
 def test_a_turned_box_moves_grows_and_turns_by_pointer_and_by_keys(lab):
