@@ -22,46 +22,42 @@ def outranks(score: float, row: int, other_score: float, other_row: int) -> bool
 
 
 @kernel
-def deal(keys: Array, target: Array, counts: Array, shift: int, width: int, next_counts: Array) -> None:
-    """Copy the keys to `target` in the order of the digit that `counts` counts, and count the next digit on the way.
-
-    Keys with equal digits keep their order.
-    """
-    mask = len(counts) - 1
+def deal(keys: Array, target: Array, shift: int, width: int) -> None:
+    """Copy the keys to `target` in the order of one digit. Keys with equal digits keep their order."""
+    places = np.zeros(1 << width, np.uint32)
+    mask = len(places) - 1
+    for k in range(len(keys)):
+        places[np.uint64((keys[k] >> shift) & mask)] += 1
     start = 0
-    for digit in range(len(counts)):  # each count becomes the place where that digit's keys begin
-        count = counts[digit]
-        counts[digit] = start
+    for digit in range(len(places)):  # each count becomes the place where that digit's keys begin
+        count = places[digit]
+        places[digit] = start
         start += count
-    next_counts[:] = 0
-    for key in keys:
-        digits = key >> shift
-        bucket = np.uint64(digits & mask)
-        target[counts[bucket]] = key
-        counts[bucket] += 1
-        next_counts[np.uint64((digits >> width) & mask)] += 1
+    for k in range(len(keys)):
+        key = keys[k]
+        pile = np.uint64((key >> shift) & mask)
+        place = places[pile]
+        places[pile] = place + 1
+        target[place] = key
 
 
 @inlined
 def digit_width(count: int) -> int:
-    """In bits. A wider digit saves passes, but each pass adds up a count for every value that it can have."""
+    """In bits. Wider digits need fewer passes, but more counts. At 11 the piles' ends outgrow the processor's first cache."""
     if count <= MOST_FOR_NARROW_DIGITS:
         return 6
-    return 11 if count >= LEAST_FOR_WIDE_DIGITS else 8
+    return 10 if count >= LEAST_FOR_WIDE_DIGITS else 8
 
 
 @kernel
 def radix_sort(keys: Array, spare: Array, low: int, high: int) -> Array:
     """Order int64 keys by their bits from `low` up to `high`, lowest digit first. The result is `keys` or `spare`."""
     width = digit_width(len(keys))
-    counts = np.zeros(1 << width, np.uint32)
-    next_counts = np.empty_like(counts)
-    for key in keys:
-        counts[np.uint64((key >> low) & (len(counts) - 1))] += 1
-    for shift in range(low, high, width):
-        deal(keys, spare, counts, shift, width, next_counts)
+    while low < high:
+        bits = width if high - low > width + 1 else high - low  # one bit left over is not worth a pass of its own
+        deal(keys, spare, low, bits)
         keys, spare = spare, keys
-        counts, next_counts = next_counts, counts
+        low += bits
     return keys
 
 
