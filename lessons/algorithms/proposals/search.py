@@ -3,6 +3,7 @@
 The plain version is in `lessons/chapters/nb14_selective_search/solutions.py`.
 """
 
+import functools
 import itertools
 import math
 from collections.abc import Sequence
@@ -12,14 +13,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 from PIL import Image
 
-from lessons.algorithms.fast.threads import in_parallel
+from lessons.algorithms.fast.threads import in_two_stages
 from lessons.algorithms.images import as_picture, shrink_to
 from lessons.algorithms.inputs import as_count, as_list, as_number, require_choice
 from lessons.algorithms.proposals.best_boxes_first import LEAST_SIDE, RANKINGS, coverage_ranking, paper_ranking, pool
 from lessons.algorithms.proposals.colour_spaces import SPACES
 from lessons.algorithms.proposals.grouping import MergeTree, merge_by_terms
 from lessons.algorithms.proposals.regions import SIGMA, measure_regions, texture_codes, touching
-from lessons.algorithms.proposals.segmentation import blur, segment_graph, sorted_graph
+from lessons.algorithms.proposals.segmentation import PixelGraph, blur, segment_graph, sorted_graph
 from lessons.algorithms.proposals.similarity import as_switches
 from lessons.vocabulary import Array
 
@@ -57,26 +58,35 @@ def as_strategy(mode: str | Strategy) -> Strategy:
     return Strategy(spaces, terms, [as_number(k, "k") for k in ks])
 
 
-def trees_in_space(picture: Image.Image, space: str, strategy: Strategy) -> list[MergeTree]:
-    """Each piece of work is done once, at the outermost level that it does not depend on."""
+class Groundwork(NamedTuple):
+    """What all the trees in one colour space share."""
+
+    planes: Array
+    graph: PixelGraph
+    codes: Array
+
+
+def lay_groundwork(picture: Image.Image, space: str) -> Groundwork:
     planes = SPACES[space](picture)
     blurred = blur(planes.astype(np.float32), SIGMA)
-    graph = sorted_graph(blurred)
-    codes = texture_codes(blurred)
-    trees = []
-    for k in strategy.ks:
-        # k is meant for three channels, and distances in fewer are shorter.
-        labels = segment_graph(graph, k * math.sqrt(len(planes) / 3), min_size=round(k))
-        count = int(labels.max()) + 1
-        segments = measure_regions(labels, count, planes, codes)
-        pairs = touching(labels, count)
-        trees += [merge_by_terms(segments, pairs, as_switches(terms)) for terms in strategy.terms]
-    return trees
+    return Groundwork(planes, sorted_graph(blurred), texture_codes(blurred))
+
+
+def trees_for_k(groundwork: Groundwork, k: float, all_terms: Sequence[str]) -> list[MergeTree]:
+    planes, graph, codes = groundwork
+    # k is meant for three channels, and distances in fewer are shorter.
+    labels = segment_graph(graph, k * math.sqrt(len(planes) / 3), min_size=round(k))
+    count = int(labels.max()) + 1
+    segments = measure_regions(labels, count, planes, codes)
+    pairs = touching(labels, count)
+    return [merge_by_terms(segments, pairs, as_switches(terms)) for terms in all_terms]
 
 
 def grow_trees(picture: Image.Image, strategy: Strategy) -> list[MergeTree]:
-    by_space = in_parallel(lambda space: trees_in_space(picture, space, strategy), strategy.spaces)
-    return [tree for trees in by_space for tree in trees]
+    """Each piece of work is done once, at the outermost level that it does not depend on."""
+    prepare = functools.partial(lay_groundwork, picture)
+    finish = functools.partial(trees_for_k, all_terms=strategy.terms)
+    return [tree for trees in in_two_stages(prepare, strategy.spaces, finish, strategy.ks) for tree in trees]
 
 
 def recipes(strategy: Strategy) -> list[tuple[str, float, str]]:

@@ -15,12 +15,12 @@ from lessons.algorithms.fast.sorting import radix_sort
 from lessons.algorithms.fast.threads import in_parallel
 from lessons.algorithms.images import as_planes
 from lessons.algorithms.inputs import as_count, as_number
-from lessons.algorithms.proposals.union_find import NODE, find, join, number_components, parent, plant
+from lessons.algorithms.proposals.union_find import COMPONENT, ancestor, find, join, number_components, plant
 from lessons.vocabulary import Array
 
 # Each pixel has an edge to the right, down, down-right and down-left, as (dy, dx). That joins all 8 neighbours once.
 STEPS = ((0, 1), (1, 0), (1, 1), (1, -1))
-BATCH = 128  # edges
+BATCH = 96  # edges
 
 
 class PixelGraph(NamedTuple):
@@ -103,7 +103,7 @@ def ends(edge: int, offsets: Array) -> tuple[Any, Any]:
 
 
 @kernel
-def open_edges(edges: Array, start: int, offsets: Array, forest: Array, turns: Array) -> int:
+def open_edges(edges: Array, start: int, offsets: Array, parents: Array, turns: Array) -> int:
     """List in `turns` the next edges from `start` whose ends are not plainly in one tree, and return their number.
 
     Most edges are inside a component, and no processor can guess which. Dropping them with no `if` saves a third.
@@ -112,13 +112,13 @@ def open_edges(edges: Array, start: int, offsets: Array, forest: Array, turns: A
     for turn in range(np.uint64(start), np.uint64(min(start + len(turns), len(edges)))):
         first, second = ends(edges[turn], offsets)
         turns[count] = turn
-        count += np.uint64(parent(forest, parent(forest, first)) != parent(forest, parent(forest, second)))
+        count += np.uint64(ancestor(parents, first) != ancestor(parents, second))
     return int(count)
 
 
 @kernel
 def merge_alike(
-    edges: Array, offsets: Array, forest: Array, k: float, min_size: int, refused: Array, log: Array
+    edges: Array, offsets: Array, parents: Array, components: Array, k: float, min_size: int, refused: Array, log: Array
 ) -> int:
     """The first pass. It lists in `refused` the edges left at a component under `min_size`, and returns their number.
 
@@ -127,39 +127,39 @@ def merge_alike(
     count = 0
     turns = np.empty(BATCH, np.uint64)
     for start in range(0, len(edges), BATCH):
-        for place in range(open_edges(edges, start, offsets, forest, turns)):
+        for place in range(open_edges(edges, start, offsets, parents, turns)):
             turn = turns[place]
             first, second = ends(edges[turn], offsets)
-            a, b = find(forest, first), find(forest, second)
+            a, b = find(parents, first), find(parents, second)
             if a == b:
                 continue
             weight = np.uint32(edges[turn] >> 32).view(np.float32)
-            merges = weight < min(forest[a]["limit"], forest[b]["limit"])
+            merges = weight < min(components[a]["limit"], components[b]["limit"])
             if len(log):
-                log[turn, 0] = forest[a]["limit"]
-                log[turn, 1] = forest[b]["limit"]
+                log[turn, 0] = components[a]["limit"]
+                log[turn, 1] = components[b]["limit"]
                 log[turn, 2] = merges
             if merges:
-                root = forest[join(forest, a, b)]
+                root = components[join(parents, components, a, b)]
                 root["limit"] = weight + k / root["size"]
             else:
                 refused[count] = edges[turn]
-                count += min(forest[a]["size"], forest[b]["size"]) < min_size
+                count += min(components[a]["size"], components[b]["size"]) < min_size
     return count
 
 
 @kernel
-def absorb_small(edges: Array, offsets: Array, forest: Array, min_size: int) -> Array:
+def absorb_small(edges: Array, offsets: Array, parents: Array, components: Array, min_size: int) -> Array:
     """The second pass, which merges any component under `min_size`. True for each edge that it used."""
     used = np.zeros(len(edges), np.bool_)
     turns = np.empty(BATCH, np.uint64)
     for start in range(0, len(edges), BATCH):
-        for place in range(open_edges(edges, start, offsets, forest, turns)):
+        for place in range(open_edges(edges, start, offsets, parents, turns)):
             turn = turns[place]
             first, second = ends(edges[turn], offsets)
-            a, b = find(forest, first), find(forest, second)
-            if a != b and min(forest[a]["size"], forest[b]["size"]) < min_size:
-                join(forest, a, b)
+            a, b = find(parents, first), find(parents, second)
+            if a != b and min(components[a]["size"], components[b]["size"]) < min_size:
+                join(parents, components, a, b)
                 used[turn] = True
     return used
 
@@ -171,16 +171,17 @@ def run_passes(graph: PixelGraph, k: float, min_size: int, log: Array) -> Array:
     offsets = graph.offsets()
     pixels = graph.height * graph.width
     # NumPy asks for large memory pages and Numba does not, which matters when access is as scattered as this.
-    forest = np.empty(pixels, NODE)
+    parents = np.empty(pixels, np.uint32)
+    components = np.empty(pixels, COMPONENT)
     refused = np.empty_like(edges)
     labels = np.full(pixels, -1, np.int32)
-    plant(forest, min(k, 1e38))
+    plant(parents, components, min(k, 1e38))
     min_size = min(min_size, pixels)
-    refused = refused[: merge_alike(edges, offsets, forest, k, min_size, refused, log)]
-    used = absorb_small(refused, offsets, forest, min_size)
+    refused = refused[: merge_alike(edges, offsets, parents, components, k, min_size, refused, log)]
+    used = absorb_small(refused, offsets, parents, components, min_size)
     if len(log):
         log[edges.searchsorted(refused[used]), 2] = 2
-    number_components(forest, labels)
+    number_components(parents, labels)
     return labels.reshape(graph.height, graph.width)
 
 

@@ -8,50 +8,53 @@ import numpy as np
 from lessons.algorithms.fast.compiling import inlined, kernel
 from lessons.vocabulary import Array
 
-# A pixel's numbers lie together, so one trip to memory fetches them all. `limit` is Int(C) + k / |C|.
-NODE = np.dtype([("parent", np.uint32), ("size", np.int32), ("limit", np.float32)], align=True)
+# What a root knows of its component. `limit` is Int(C) + k / |C|. The parents are read far more often, so they have an
+# array to themselves, which for a photo fits in the processor's cache.
+COMPONENT = np.dtype([("size", np.int32), ("limit", np.float32)], align=True)
 
 
 @kernel
-def plant(forest: Array, limit: float) -> None:
+def plant(parents: Array, components: Array, limit: float) -> None:
     """Make every pixel a component of its own."""
-    for pixel in range(len(forest)):
-        forest[pixel]["parent"] = pixel
-        forest[pixel]["size"] = 1
-        forest[pixel]["limit"] = limit
-
-
-@kernel
-def parent(forest: Array, pixel: int) -> int:
-    return forest[pixel]["parent"]
+    for pixel in range(len(parents)):
+        parents[pixel] = pixel
+        components[pixel]["size"] = 1
+        components[pixel]["limit"] = limit
 
 
 @inlined
-def find(forest: Array, pixel: int) -> int:
+def ancestor(parents: Array, pixel: int) -> int:
+    """Three steps up, which is nearly always the root, and needs no `if`."""
+    return parents[parents[parents[pixel]]]
+
+
+@inlined
+def find(parents: Array, pixel: int) -> int:
     """The root of a pixel's component, which then becomes the pixel's parent, to shorten the next search."""
-    node = parent(forest, parent(forest, pixel))
-    while parent(forest, node) != node:
-        forest[node]["parent"] = parent(forest, parent(forest, node))
-        node = parent(forest, node)
-    forest[pixel]["parent"] = node
+    node = parents[parents[pixel]]
+    while parents[node] != node:
+        parents[node] = parents[parents[node]]
+        node = parents[node]
+    parents[pixel] = node
     return node
 
 
 @inlined
-def join(forest: Array, a: int, b: int) -> int:
+def join(parents: Array, components: Array, a: int, b: int) -> int:
     """Hang the smaller of two roots from the larger, and return the one that is still a root."""
-    root = a if forest[a]["size"] >= forest[b]["size"] else b
-    forest[a]["parent"] = forest[b]["parent"] = root
-    forest[root]["size"] = forest[a]["size"] + forest[b]["size"]
+    size_a, size_b = components[a]["size"], components[b]["size"]
+    root = a if size_a >= size_b else b
+    parents[a] = parents[b] = root
+    components[root]["size"] = size_a + size_b
     return root
 
 
 @kernel
-def number_components(forest: Array, labels: Array) -> None:
+def number_components(parents: Array, labels: Array) -> None:
     """Fill `labels`, which starts as -1, with 0, 1, 2 and so on, in the order of the components' first pixels."""
     count = 0
-    for pixel in range(len(forest)):
-        root = find(forest, pixel)
+    for pixel in range(len(parents)):
+        root = find(parents, pixel)
         if labels[root] < 0:
             labels[root] = count
             count += 1
