@@ -6,11 +6,14 @@ NumPy's own sort is several times slower on some processors than on others, so t
 import numpy as np
 
 from lessons.algorithms.fast.compiling import inlined, kernel
+from lessons.algorithms.fast.threads import in_parallel
 from lessons.vocabulary import Array
 
 LEAST_TO_PACK = 48  # a shorter list is quicker by a stable argsort
 MOST_FOR_NARROW_DIGITS = 128  # keys
 LEAST_FOR_WIDE_DIGITS = 3000
+MOST_IN_CACHE = 2_000_000  # keys
+TOP_DIGIT = 11  # bits: a float32's exponent and three more
 ROW_BITS = 2**32 - 1  # the low half of a key
 ONE = np.uint64(1)  # with a plain 1, Numba would take an unsigned index for a float
 
@@ -22,8 +25,8 @@ def outranks(score: float, row: int, other_score: float, other_row: int) -> bool
 
 
 @kernel
-def deal(keys: Array, target: Array, shift: int, width: int) -> None:
-    """Copy the keys to `target` in the order of one digit. Keys with equal digits keep their order."""
+def deal(keys: Array, target: Array, shift: int, width: int) -> Array:
+    """Copy the keys to `target` in piles by one digit, keeping their order in each. Return where the piles end."""
     places = np.zeros(1 << width, np.uint32)
     mask = len(places) - 1
     for k in range(len(keys)):
@@ -39,6 +42,7 @@ def deal(keys: Array, target: Array, shift: int, width: int) -> None:
         place = places[pile]
         places[pile] = place + 1
         target[place] = key
+    return places
 
 
 @inlined
@@ -59,6 +63,25 @@ def radix_sort(keys: Array, spare: Array, low: int, high: int) -> Array:
         keys, spare = spare, keys
         low += bits
     return keys
+
+
+def sort_many(keys: Array, low: int, high: int) -> Array:
+    """`radix_sort` for any number of keys, which are overwritten.
+
+    More than the processor's cache holds are first dealt by their top digit. That is the only pass through main memory:
+    the piles are small, and threads can share them.
+    """
+    spare = np.empty_like(keys)
+    if len(keys) <= MOST_IN_CACHE:
+        return radix_sort(keys, spare, low, high)
+    middle = high - TOP_DIGIT
+    ends = deal(keys, spare, middle, TOP_DIGIT)
+
+    def sort_pile(pile: Array) -> None:
+        pile[:] = radix_sort(pile, np.empty_like(pile), low, middle)
+
+    in_parallel(sort_pile, np.split(spare, np.unique(ends)))
+    return spare
 
 
 @inlined

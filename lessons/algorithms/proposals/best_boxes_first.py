@@ -20,6 +20,7 @@ LEAST_SIDE = 20  # pixels, unless the caller chooses
 # These two bound the cost of ranking by coverage. The rest follow by weight.
 MOST_GUESSES = 2500
 MOST_PICKS = 1000
+SLAB = 80  # rows of a table of overlaps that fit in the processor's cache
 
 
 def pool(trees: Sequence[MergeTree], min_side: int = LEAST_SIDE) -> tuple[Array, Array]:
@@ -96,6 +97,7 @@ def coverage_ranking(boxes: Array, positions: Array, head: Array | None = None) 
     guesses = boxes[:MOST_GUESSES].astype(float)
     overlaps = iou_table(guesses, guesses, np.float32)
     if len(head):  # only the overlap beyond the head's best is a gain
-        overlaps -= iou_table(head.astype(float), guesses, np.float32).max(axis=0)
+        slabs = np.array_split(head.astype(float), len(head) // SLAB + 1)
+        overlaps -= np.max([iou_table(slab, guesses, np.float32).max(axis=0) for slab in slabs], axis=0)
     picked = pick_for_coverage(overlaps, weights[:MOST_GUESSES].astype(np.float32), min(MOST_PICKS, len(guesses)))
     return np.concatenate([head, boxes[picked], np.delete(boxes, picked, axis=0)])

@@ -11,16 +11,18 @@ from numpy.typing import ArrayLike
 from scipy import ndimage
 
 from lessons.algorithms.fast.compiling import inlined, kernel
-from lessons.algorithms.fast.sorting import radix_sort
+from lessons.algorithms.fast.sorting import sort_many
 from lessons.algorithms.fast.threads import in_parallel
 from lessons.algorithms.images import as_planes
 from lessons.algorithms.inputs import as_count, as_number
-from lessons.algorithms.proposals.union_find import COMPONENT, ancestor, find, join, number_components, plant
+from lessons.algorithms.proposals.union_find import COMPONENT, find, join, number_components, plant
 from lessons.vocabulary import Array
 
 # Each pixel has an edge to the right, down, down-right and down-left, as (dy, dx). That joins all 8 neighbours once.
 STEPS = ((0, 1), (1, 0), (1, 1), (1, -1))
 BATCH = 96  # edges
+# An edge's place in the order, a node above each of its ends, and a size that neither of its components is under.
+OPEN_EDGE = np.dtype([("turn", np.uint32), ("a", np.uint32), ("b", np.uint32), ("least_size", np.int32)], align=True)
 
 
 class PixelGraph(NamedTuple):
@@ -77,7 +79,7 @@ def sorted_graph(blurred: Array) -> PixelGraph:
     _, height, width = blurred.shape
     edges = np.empty(sum((height - dy) * (width - abs(dx)) for dy, dx in STEPS), np.int64)
     weigh_edges(blurred, edges)
-    return PixelGraph(radix_sort(edges, np.empty_like(edges), 32, 63), height, width)
+    return PixelGraph(sort_many(edges, 32, 63), height, width)
 
 
 def pixel_graph(image: ArrayLike, sigma: float = 0.8) -> PixelGraph:
@@ -103,16 +105,29 @@ def ends(edge: int, offsets: Array) -> tuple[Any, Any]:
 
 
 @kernel
-def open_edges(edges: Array, start: int, offsets: Array, parents: Array, turns: Array) -> int:
-    """List in `turns` the next edges from `start` whose ends are not plainly in one tree, and return their number.
+def open_edges(edges: Array, start: int, offsets: Array, parents: Array, components: Array, batch: Array) -> int:
+    """List in `batch` the next edges from `start` whose ends are not plainly in one tree, and return their number.
 
     Most edges are inside a component, and no processor can guess which. Dropping them with no `if` saves a third.
+    Each step is taken for all the edges at once, so that their trips to memory overlap: a fifth more on a large photo.
     """
+    size = min(len(batch), len(edges) - start)
+    for k in range(size):
+        first, second = ends(edges[np.uint64(start + k)], offsets)
+        batch[k]["a"] = parents[first]
+        batch[k]["b"] = parents[second]
+    for k in range(size):
+        batch[k]["a"] = parents[batch[k]["a"]]
+        batch[k]["b"] = parents[batch[k]["b"]]
     count = np.uint64(0)
-    for turn in range(np.uint64(start), np.uint64(min(start + len(turns), len(edges)))):
-        first, second = ends(edges[turn], offsets)
-        turns[count] = turn
-        count += np.uint64(ancestor(parents, first) != ancestor(parents, second))
+    for k in range(size):
+        a, b = parents[batch[k]["a"]], parents[batch[k]["b"]]  # three steps up is nearly always the root
+        batch[count]["turn"] = start + k
+        batch[count]["a"] = a
+        batch[count]["b"] = b
+        count += np.uint64(a != b)
+    for edge in batch[:count]:
+        edge["least_size"] = min(components[edge["a"]]["size"], components[edge["b"]]["size"])
     return int(count)
 
 
@@ -125,10 +140,10 @@ def merge_alike(
     If `log` has rows, each edge's gets its two limits and its verdict.
     """
     count = 0
-    turns = np.empty(BATCH, np.uint64)
+    batch = np.empty(BATCH, OPEN_EDGE)
     for start in range(0, len(edges), BATCH):
-        for place in range(open_edges(edges, start, offsets, parents, turns)):
-            turn = turns[place]
+        for place in range(open_edges(edges, start, offsets, parents, components, batch)):
+            turn = batch[place]["turn"]
             first, second = ends(edges[turn], offsets)
             a, b = find(parents, first), find(parents, second)
             if a == b:
@@ -152,10 +167,12 @@ def merge_alike(
 def absorb_small(edges: Array, offsets: Array, parents: Array, components: Array, min_size: int) -> Array:
     """The second pass, which merges any component under `min_size`. True for each edge that it used."""
     used = np.zeros(len(edges), np.bool_)
-    turns = np.empty(BATCH, np.uint64)
+    batch = np.empty(BATCH, OPEN_EDGE)
     for start in range(0, len(edges), BATCH):
-        for place in range(open_edges(edges, start, offsets, parents, turns)):
-            turn = turns[place]
+        for place in range(open_edges(edges, start, offsets, parents, components, batch)):
+            if batch[place]["least_size"] >= min_size:
+                continue
+            turn = batch[place]["turn"]
             first, second = ends(edges[turn], offsets)
             a, b = find(parents, first), find(parents, second)
             if a != b and min(components[a]["size"], components[b]["size"]) < min_size:

@@ -23,12 +23,6 @@ def plant(parents: Array, components: Array, limit: float) -> None:
 
 
 @inlined
-def ancestor(parents: Array, pixel: int) -> int:
-    """Three steps up, which is nearly always the root, and needs no `if`."""
-    return parents[parents[parents[pixel]]]
-
-
-@inlined
 def find(parents: Array, pixel: int) -> int:
     """The root of a pixel's component, which then becomes the pixel's parent, to shorten the next search."""
     node = parents[parents[pixel]]

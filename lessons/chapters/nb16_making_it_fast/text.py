@@ -375,7 +375,7 @@ for place in [1, 10]:
 
 # %% [markdown]
 # The bits of a positive float, read as a whole number, rise as the float does. So the same passes sort scores, and the
-# edges of notebook 09, with 8 or 11 bits to a digit.
+# edges of notebook 09, with about 8 or 10 bits to a digit.
 #
 # ### A better grid
 #
