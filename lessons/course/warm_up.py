@@ -92,7 +92,8 @@ def call_first_image_kernels() -> None:
 
 
 @group
-def call_nms_kernels() -> None:
+def call_classic_kernels() -> None:
+    """The rest of those of Parts I to III."""
     lessons.trace_nms(ROWS, 0.5)
     lessons.center_nms(ROWS * 150, 1)
     for kind in (np.float64, np.float32):
@@ -100,10 +101,6 @@ def call_nms_kernels() -> None:
     lessons.nms([[0, 0, 1, 1]], [1], 0.5, classes=[0])
     lessons.soft_nms(ROWS, 0.5)
     lessons.trace_soft_nms(ROWS, 0.5)
-
-
-@group
-def call_other_kernels() -> None:
     lessons.match_detections(ROWS, ROWS)
     lessons.best_overlaps(ROWS, ROWS)
     labels = lessons.trace_segment(IMAGE, k=1, min_size=1).labels
@@ -112,12 +109,16 @@ def call_other_kernels() -> None:
 
 
 @group
-def call_later_kernels() -> None:
-    """Those of Part IV."""
-    lessons.decode_boxes(lessons.encode_boxes(ROWS, ROWS), ROWS)
-    lessons.assign_anchors(ROWS[:1], ROWS)
+def call_turned_kernels() -> None:
     lessons.rotated_iou_matrix(ROWS, ROWS)
     lessons.rotated_nms(ROWS, [1, 1], 0.5)
+
+
+@group
+def call_later_kernels() -> None:
+    """The rest of those of Part IV."""
+    lessons.decode_boxes(lessons.encode_boxes(ROWS, ROWS), ROWS)
+    lessons.assign_anchors(ROWS[:1], ROWS)
     lessons.mask_iou_matrix([[[1]]], [[[1]]])
     thing = {"image_id": 0, "category_id": 0, "bbox": [0, 0, 1, 1], "score": 1}
     lessons.coco_metrics({"images": [{"id": 0}], "annotations": [thing]}, [thing])
@@ -146,13 +147,13 @@ def prepare_opening() -> None:
 def prepare_classics() -> None:
     """Parts I to III."""
     prepare_opening()
-    side_by_side(call_nms_kernels, call_other_kernels)
+    call_classic_kernels()
 
 
 def prepare_everything() -> None:
     """Part IV may add types to earlier kernels, so it is never compiled beside them."""
     prepare_classics()
-    call_later_kernels()
+    side_by_side(call_later_kernels, call_turned_kernels)
 
 
 def prepare_in_course_order() -> None:

@@ -94,7 +94,7 @@ def test_a_chapters_warm_up_reaches_all_that_its_widgets_call(numbers):
     assert run.stdout.splitlines()[-1] == "left out: []"
 
 
-@pytest.mark.parametrize(("number", "groups"), [("00", 2), ("01", 4), ("17", 5)])
+@pytest.mark.parametrize(("number", "groups"), [("00", 2), ("01", 3), ("17", 5)])
 def test_a_notebook_waits_only_for_its_own_groups(number, groups):
     code = f"""import contextlib, lessons, lessons.course.warm_up as module
 module.sole_compiler = lambda name: contextlib.nullcontext(print(name))
