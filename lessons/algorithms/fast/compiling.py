@@ -16,6 +16,7 @@ from typing import Any, TypeVar, cast
 import numba
 import platformdirs
 from numba.core import caching
+from numba.extending import register_jitable
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -109,3 +110,11 @@ def fused(function: Function) -> Function:
     Without it, Gaussian Soft-NMS on 1,000 boxes of mixed sizes measured about 45% slower.
     """
     return kernel(function, fastmath={"contract"})
+
+
+def pasted(function: Function) -> Function:
+    """It stays plain Python, and is compiled into the body of any kernel that calls it.
+
+    With ordinary calls, grouping measured about 15% slower, from counting the references to its arrays.
+    """
+    return cast(Function, register_jitable(forceinline=True, error_model="numpy")(function))

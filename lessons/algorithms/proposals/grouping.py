@@ -91,7 +91,7 @@ def inherit_neighbours(of_a: Array, of_b: Array, new: int, owner: Array, seen: A
     return found[:count]
 
 
-@kernel
+@inlined
 def best_offer(region: int, neighbours: Array, scores: Array, owner: Array) -> Offer:
     """A region's best merge with an older one that still exists, as a queue entry. The partner is -1 if there is none."""
     best = math.inf
@@ -113,14 +113,14 @@ def blank_tree(segments: int) -> MergeTree:
     return MergeTree(children, similarities, terms, np.empty((total, 4)), np.empty(total))
 
 
-@kernel
+@inlined
 def record_region(tree: MergeTree, row: int, region: Region) -> None:
     tree.sizes[row] = region.size
     for side in range(4):
         tree.boxes[row, side] = region.box[side]
 
 
-@kernel
+@inlined
 def record_merge(
     tree: MergeTree, row: int, pair: tuple[int, int], score: float, a: Region, b: Region, area: float
 ) -> None:

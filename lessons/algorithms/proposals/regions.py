@@ -110,23 +110,42 @@ def texture_codes(blurred: Array) -> Array:
 
 
 @kernel
-def measure_regions(labels: Array, count: int, planes: Array, codes: Array) -> Regions:
-    channels, height, width = planes.shape
+def measure_extents(labels: Array, count: int) -> tuple[Array, Array]:
+    """Each region's size and box, from the runs of equal labels along each row."""
+    height, width = labels.shape
     sizes = np.zeros(count)
     boxes = np.zeros((count, 4))
-    colours = np.zeros((count, channels, COLOUR_BINS), np.uint32)
-    textures = np.zeros((count, channels, DIRECTIONS * TEXTURE_BINS), np.uint32)
     boxes[:, 0] = width
     boxes[:, 1] = height
+    ends = np.empty(width, np.int64)
+    for y in range(height):
+        runs = 0
+        for x in range(1, width):
+            ends[np.uint64(runs)] = x  # it stays only if the count moves on
+            runs += labels[y, x] != labels[y, x - 1]
+        ends[runs] = width
+        begin = 0
+        for end in ends[: runs + 1]:
+            region = np.uint32(labels[y, begin])
+            sizes[region] += end - begin
+            boxes[region, 0] = min(boxes[region, 0], begin)
+            boxes[region, 1] = min(boxes[region, 1], y)
+            boxes[region, 2] = max(boxes[region, 2], end)
+            boxes[region, 3] = y + 1
+            begin = end
+    return sizes, boxes
+
+
+@kernel
+def measure_regions(labels: Array, count: int, planes: Array, codes: Array) -> Regions:
+    channels, height, width = planes.shape
+    sizes, boxes = measure_extents(labels, count)
+    colours = np.zeros((count, channels, COLOUR_BINS), np.uint32)
+    textures = np.zeros((count, channels, DIRECTIONS * TEXTURE_BINS), np.uint32)
     for y in range(height):
         for x in range(width):
             region = np.uint32(labels[y, x])
-            sizes[region] += 1
-            boxes[region, 0] = min(boxes[region, 0], x)
-            boxes[region, 1] = min(boxes[region, 1], y)
-            boxes[region, 2] = max(boxes[region, 2], x + 1)
-            boxes[region, 3] = y + 1
-            for channel in range(channels):
+            for channel in range(min(channels, 3)):  # told the most, the compiler unrolls the loop
                 colours[region, channel, np.uint32(planes[channel, y, x] * COLOUR_BINS // 256)] += 1
                 for line in range(4):
                     textures[region, channel, codes[y, channel, line, x]] += 1

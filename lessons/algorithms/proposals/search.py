@@ -13,10 +13,17 @@ import numpy as np
 from numpy.typing import ArrayLike
 from PIL import Image
 
-from lessons.algorithms.fast.threads import in_two_stages
+from lessons.algorithms.fast.threads import in_parallel, in_two_stages
 from lessons.algorithms.images import as_picture, shrink_to
 from lessons.algorithms.inputs import as_count, as_list, as_number, require_choice
-from lessons.algorithms.proposals.best_boxes_first import LEAST_SIDE, RANKINGS, coverage_ranking, paper_ranking, pool
+from lessons.algorithms.proposals.best_boxes_first import (
+    LEAST_SIDE,
+    RANKINGS,
+    coverage_ranking,
+    paper_ranking,
+    pool,
+    votes,
+)
 from lessons.algorithms.proposals.colour_spaces import SPACES
 from lessons.algorithms.proposals.grouping import MergeTree, merge_by_terms
 from lessons.algorithms.proposals.regions import SIGMA, measure_regions, texture_codes, touching
@@ -94,15 +101,19 @@ def recipes(strategy: Strategy) -> list[tuple[str, float, str]]:
     return list(itertools.product(strategy.spaces, strategy.ks, strategy.terms))
 
 
-def fast_modes_list(trees: Sequence[MergeTree], strategy: Strategy, min_side: int) -> Array | None:
-    """What fast mode would propose, if the strategy has all of its trees and more.
+def rank_by_coverage(trees: Sequence[MergeTree], strategy: Strategy, min_side: int) -> Array:
+    """If the strategy has all of fast mode's trees and more, the list begins with fast mode's.
 
-    A search that begins with that list cannot find less than fast mode, wherever it is cut.
+    It then cannot find less than fast mode, wherever it is cut.
     """
+    everything = pool(trees, min_side)
     grown, wanted = recipes(strategy), recipes(MODES["fast"])
     if len(grown) <= len(wanted) or any(recipe not in grown for recipe in wanted):
-        return None
-    return coverage_ranking(*pool([trees[grown.index(recipe)] for recipe in wanted], min_side))
+        return coverage_ranking(*everything)
+    fast = pool([trees[grown.index(recipe)] for recipe in wanted], min_side)
+    unordered_head, _ = votes(*fast)  # its order does not affect what follows it, so both are ranked at once
+    head, whole = in_parallel(lambda job: coverage_ranking(*job), [fast, (*everything, unordered_head)])
+    return np.concatenate([head, whole[len(head) :]])
 
 
 def hierarchies(image: ArrayLike, mode: str | Strategy = "fast") -> list[MergeTree]:
@@ -147,10 +158,9 @@ def selective_search(
     original = as_picture(image)
     picture = shrink_to(original, as_count(max_side, "max_side", 1))
     trees = grow_trees(picture, strategy)
-    boxes, positions = pool(trees, min_side)
     if ranking == "paper":
-        ranked = paper_ranking(boxes, positions, seed)
+        ranked = paper_ranking(*pool(trees, min_side), seed)
     else:
-        ranked = coverage_ranking(boxes, positions, head=fast_modes_list(trees, strategy, min_side))
+        ranked = rank_by_coverage(trees, strategy, min_side)
     enlargement = np.tile(np.divide(original.size, picture.size), 2)
     return np.rint(ranked * enlargement).astype(np.int64)

@@ -1,6 +1,6 @@
 """The four similarities of selective search (Uijlings et al. 2013; notebooks 10 to 12). Each runs from 0 to 1.
 
-`register_jitable` leaves a function as plain Python, and compiles it when a kernel calls it. These trust their
+`@pasted` leaves a function as plain Python, and compiles it when a kernel calls it. These trust their
 arguments; `region_pairs` has the forms that check them.
 
 The plain versions are in `solutions.py` of these folders in `lessons/chapters/`:
@@ -8,10 +8,9 @@ The plain versions are in `solutions.py` of these folders in `lessons/chapters/`
 """
 
 import numpy as np
-from numba.extending import register_jitable
 
 from lessons.algorithms.boxes.one_pair import box_area, joint_corners
-from lessons.algorithms.fast.compiling import reordered
+from lessons.algorithms.fast.compiling import pasted, reordered
 from lessons.algorithms.proposals.regions import Region
 from lessons.vocabulary import Array
 
@@ -26,31 +25,31 @@ def histogram_intersection(a: Array, b: Array) -> float:
     return shared
 
 
-@register_jitable
+@pasted
 def colour_similarity(a: Region, b: Region) -> float:
     """How much of their colour histograms two regions share."""
     return histogram_intersection(a.colour, b.colour)
 
 
-@register_jitable
+@pasted
 def texture_similarity(a: Region, b: Region) -> float:
     """How much of their texture histograms two regions share."""
     return histogram_intersection(a.texture, b.texture)
 
 
-@register_jitable
+@pasted
 def size_similarity(a: Region, b: Region, image_size: float) -> float:
     """High for two small regions, so that they merge early."""
     return 1 - (a.size + b.size) / image_size
 
 
-@register_jitable
+@pasted
 def fill_similarity(a: Region, b: Region, image_size: float) -> float:
     """High when two regions leave little of the box around them empty."""
     return 1 - (box_area(joint_corners(a.box, b.box)) - a.size - b.size) / image_size
 
 
-@register_jitable
+@pasted
 def switched_sum(a: Region, b: Region, image_size: float, switches: tuple[bool, ...]) -> float:
     return (
         (colour_similarity(a, b) if switches[0] else 0.0)
@@ -66,7 +65,7 @@ def as_switches(terms: str) -> tuple[bool, ...]:
     return tuple(term in terms for term in TERMS)
 
 
-@register_jitable
+@pasted
 def blend(a: Array, b: Array, share_of_a: float) -> Array:
     mixed = np.empty_like(a)
     for i in range(len(a)):
@@ -74,7 +73,7 @@ def blend(a: Array, b: Array, share_of_a: float) -> Array:
     return mixed
 
 
-@register_jitable
+@pasted
 def merge_regions(a: Region, b: Region) -> Region:
     """The features of the union of two regions, with no need to look at their pixels again."""
     share = a.size / (a.size + b.size)
