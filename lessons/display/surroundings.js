@@ -39,8 +39,9 @@ function showBusy(explorer, root, model) {
     model.send({ ping: true });
     update();
   }
-  // A ping must follow the action's own message, and a button or a picture sends that on "click".
-  for (const type of ["change", "keyup", "pointerup", "click"]) explorer.addEventListener(type, ping);
+  // A ping must follow the action's own message. A button or a picture sends that on "click", just after "pointerup".
+  for (const type of ["change", "keyup", "click"]) explorer.addEventListener(type, ping);
+  explorer.addEventListener("pointerup", () => setTimeout(ping));
   model.on("msg:custom", () => {
     unanswered = Math.max(unanswered - 1, 0); // another view of this widget may have asked
     update();
