@@ -30,7 +30,7 @@ function keepKeys(explorer, model) {
 }
 
 // Python says when it is drawing. A kernel that is busy with something else says nothing, so it is also pinged after
-// each action. The style sheet holds the sign back for 40 ms.
+// each action. The style sheet holds the sign back for 25 ms.
 function showBusy(explorer, root, model) {
   let unanswered = 0;
   const update = () => root.setAttribute("aria-busy", unanswered > 0 || model.get("busy"));
@@ -39,9 +39,9 @@ function showBusy(explorer, root, model) {
     model.send({ ping: true });
     update();
   }
-  // A ping must follow the action's own message. A button or a picture sends that on "click", just after "pointerup".
-  for (const type of ["change", "keyup", "click"]) explorer.addEventListener(type, ping);
-  explorer.addEventListener("pointerup", () => setTimeout(ping));
+  // The timeout lets the action's own message go first. A box stops its keys from rising, so they are caught going down.
+  for (const type of ["change", "keydown", "pointerup", "click"])
+    explorer.addEventListener(type, () => setTimeout(ping), { capture: true });
   model.on("msg:custom", () => {
     unanswered = Math.max(unanswered - 1, 0); // another view of this widget may have asked
     update();
