@@ -31,6 +31,24 @@ def briefly(result: Any) -> str:
     return written if len(written) <= 160 else f"{written[:100].rsplit(',', 1)[0]}, ...]"
 
 
+def first_difference(a: Any, b: Any, tolerance: float) -> tuple[str, Any, Any]:
+    """Where two plain values part, written as indices, and what each holds there."""
+    if isinstance(a, list) and isinstance(b, list) and len(a) == len(b):
+        for index, (left, right) in enumerate(zip(a, b)):
+            if not same(left, right, tolerance):
+                place, left, right = first_difference(left, right, tolerance)
+                return f"[{index}]{place}", left, right
+    return "", a, b
+
+
+def hidden_difference(wrong: Any, right: Any, tolerance: float) -> list[str]:
+    """A line for two results that look alike once they are cut short."""
+    if briefly(wrong) != briefly(right):
+        return []
+    place, found, wanted = first_difference(plain(wrong), plain(right), tolerance)
+    return [f"They first differ at `{place}`: {briefly(found)} in place of {briefly(wanted)}."] if place else []
+
+
 def as_argument(name: str, value: Any, example: Any) -> Any:
     """`value`, in the form that the obvious example has."""
     if isinstance(example, str):
@@ -45,16 +63,19 @@ def as_argument(name: str, value: Any, example: Any) -> Any:
     if not array.size and wanted.ndim > 1:
         array = array.reshape(0, *wanted.shape[1:])
     if array.ndim != wanted.ndim:
-        raise Unfit(f"`{name}` must be nested like {show(example)}, and yours is {show(value)}.")
+        raise Unfit(f"`{name}` must have as many levels of brackets as {show(example)}, and yours is {show(value)}.")
     sizes = np.abs(array[~(np.abs(array) < DUST)])
     if array.size > MOST_NUMBERS or not ((sizes >= SMALLEST) & (sizes <= LARGEST)).all():
         raise Unfit(
             f"`{name}` may hold {MOST_NUMBERS:,} numbers, each 0 or of a size from {SMALLEST:g} to {LARGEST:,}."
         )
     if isinstance(example, np.ndarray) or type(example) is int:
+        is_whole = wanted.dtype.kind != "f"
+        if is_whole and (array % 1).any():
+            raise Unfit(f"`{name}` may hold only whole numbers.")
         converted = array.astype(wanted.dtype)
-        if wanted.dtype.kind != "f" and not np.array_equal(converted, array):
-            raise Unfit(f"`{name}` must hold whole numbers that fit in a `{wanted.dtype}`.")
+        if is_whole and not np.array_equal(converted, array):
+            raise Unfit(f"`{name}` has a number that does not fit in its type, `{wanted.dtype}`.")
         return converted if isinstance(example, np.ndarray) else converted.item()
     return value
 
@@ -121,5 +142,7 @@ class BugHunt(OpenExercise):
             return Appraisal(False, [agreed, "Try an input of another kind."], "the bug does not show", scenes[-1:])
         else:
             outcome = f"For {show_case(case)}, `{name}` gives {briefly(faulty.value)}."
-        lines = ["You found it.", f"{outcome} The answer is {briefly(right.value)}.", self.explanation]
-        return Appraisal(True, lines, scenes=scenes)
+        lines = ["You found it.", f"{outcome} The answer is {briefly(right.value)}."]
+        if faulty.error is None:
+            lines += hidden_difference(faulty.value, right.value, self.tolerance)
+        return Appraisal(True, [*lines, self.explanation], scenes=scenes)

@@ -58,6 +58,12 @@ def test_nonsense_is_no_find(exercise, junk):
             assert result.status == "failed", result.message
 
 
+def test_a_difference_that_shortening_would_hide_is_pointed_out():
+    hunt, box = by_name()["break_stamped_field"], [-1, 3, 4, 6]
+    row, column = np.argwhere(~np.isclose(hunt.faulty(box), hunt.right(box)))[0]
+    assert f"[{row}][{column}]" in check(hunt.name, lambda: box).message
+
+
 @each(Project)
 def test_a_plain_call_falls_short_and_our_best_does_not(exercise):
     assert exercise.landmarks

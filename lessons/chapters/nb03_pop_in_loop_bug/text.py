@@ -337,7 +337,7 @@ def three_best(boxes, kept):
 print("counterexamples:", sum(not three_best(boxes, best_few(boxes, 3)) for boxes in inputs))
 
 # %% [markdown]
-# It is wrong all the same. Return detections and a limit that show it, in the form
+# It is wrong all the same. Return detections and a limit of at least 1 that show it, in the form
 # `return [[0, 0, 4, 4, 0.9], [6, 0, 9, 4, 0.8]], 1`.
 
 # %% tags=["exercise"]

@@ -312,8 +312,8 @@ from lessons.chapters.nb06_soft_nms.hunt import swapping_soft_nms
 print(named(swapping_soft_nms(chain)))
 
 # %% [markdown]
-# Return a list of up to eight rows, in the form of `chain`, on which `swapping_soft_nms` is wrong. The fault has nothing to
-# do with ties, exact copies or empty boxes, so those do not count.
+# Return a list of up to eight rows, in the form of `chain` and with scores up to 1, on which `swapping_soft_nms` is wrong.
+# The fault has nothing to do with ties, exact copies or empty boxes, so those do not count.
 
 # %% tags=["exercise"]
 from lessons.chapters.nb06_soft_nms.solutions import break_swapping_soft_nms

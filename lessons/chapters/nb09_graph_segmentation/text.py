@@ -350,8 +350,8 @@ from lessons.chapters.nb09_graph_segmentation.hunt import overlay_segments
 print(overlay_segments(np.array([[0, 0, 1], [0, 0, 1]]), np.array([[0, 0, 0], [1, 1, 1]])))
 
 # %% [markdown]
-# Return two small segmentations of the same shape on which it is wrong, as in `return [[0, 0, 1], [0, 0, 1]], [[0, 0,
-# 0], [1, 1, 1]]`.
+# Return two small segmentations of the same shape on which it is wrong, with every segment in one piece, as in
+# `return [[0, 0, 1], [0, 0, 1]], [[0, 0, 0], [1, 1, 1]]`.
 
 # %% tags=["exercise"]
 from lessons.chapters.nb09_graph_segmentation.solutions import break_overlay_segments

@@ -312,7 +312,8 @@ from lessons.chapters.nb11_texture_similarity.hunt import direction_votes
 print(np.round(direction_votes(np.array([0.3, 0.0, -0.1]), np.array([0.1, 0.2, -0.1])), 2))
 
 # %% [markdown]
-# Return the slopes of one or more pixels on which it is wrong, as in `return [0.3, 0.0, -0.1], [0.1, 0.2, -0.1]`.
+# Return two flat lists, the slopes of one or more pixels on which it is wrong, as in
+# `return [0.3, 0.0, -0.1], [0.1, 0.2, -0.1]`.
 
 # %% tags=["exercise"]
 from lessons.chapters.nb11_texture_similarity.solutions import break_direction_votes
