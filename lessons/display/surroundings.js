@@ -36,12 +36,11 @@ function showBusy(explorer, root, model) {
   const update = () => root.setAttribute("aria-busy", unanswered > 0 || model.get("busy"));
   function ping() {
     unanswered += 1;
-    model.send({ ping: true });
     update();
+    setTimeout(() => model.send({ ping: true })); // the action's own message must go first
   }
-  // The timeout lets the action's own message go first. A box stops its keys from rising, so they are caught going down.
-  for (const type of ["change", "keydown", "pointerup", "click"])
-    explorer.addEventListener(type, () => setTimeout(ping), { capture: true });
+  // A box stops its keys from rising, so they are caught going down.
+  for (const type of ["change", "keydown", "pointerup", "click"]) explorer.addEventListener(type, ping, { capture: true });
   model.on("msg:custom", () => {
     unanswered = Math.max(unanswered - 1, 0); // another view of this widget may have asked
     update();
