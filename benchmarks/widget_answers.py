@@ -80,6 +80,7 @@ def answers(widget: Locator) -> Iterator[Answer]:
     for actions in (slider_steps, box_steps, picture_clicks, presses, menu_choices):
         for control, action in actions(widget):
             widget.locator(".lessons-canvas[aria-busy=false]").wait_for()
+            widget.locator(".busy-sign").wait_for(state="hidden")  # or it would never be seen to start again
             widget.evaluate(WATCH)
             action()
             drawn, sign = widget.page.evaluate("window.answer")
