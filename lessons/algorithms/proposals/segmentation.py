@@ -126,7 +126,7 @@ def open_edges(edges: Array, start: int, offsets: Array, parents: Array, compone
         batch[count]["a"] = a
         batch[count]["b"] = b
         count += np.uint64(a != b)
-    for edge in batch[:count]:
+    for edge in batch[:count]:  # only the second pass reads this, but it also fetches the components for the first
         edge["least_size"] = min(components[edge["a"]]["size"], components[edge["b"]]["size"])
     return int(count)
 
